@@ -23,7 +23,7 @@ def map_searches(
     search: Search,
 ) -> list[R]:
     """Apply `function` to batches whose caches fit in memory."""
-    bytes_per_token = 2 * len(model.decoder.layers) * model.width * model.decoder.embedding.tokens.element_size()
+    bytes_per_token = 2 * len(model.decoder.layers) * model.width * model.dtype.itemsize
     most_beams = 256 if model.device.type == "cpu" else 4096  # more are no quicker, and logits take memory
     return map_by_length(
         function,

@@ -7,9 +7,9 @@ import torch
 from torch import Tensor
 
 from pipeline_steps.config.decoding import DecodingSettings
+from pipeline_steps.models.top_words import top_words
 
 IMPOSSIBLE = -1e9
-_BLOCK = 256
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -136,14 +136,7 @@ def _apply_rules(log_probs: Tensor, tokens: Tensor, search: Search) -> None:
 
 def _best_continuations(log_probs: Tensor, scores: Tensor, count: int) -> tuple[Tensor, Tensor, Tensor]:
     """The score, beam and token [documents, count] of each document's best continuations."""
-    vocabulary = log_probs.shape[-1]
-    words = torch.arange(vocabulary, device=log_probs.device).expand_as(log_probs)
-    if vocabulary > count * _BLOCK:
-        # The best words lie in the blocks with the highest maxima, and maxima are far cheaper than top-k.
-        whole = vocabulary - vocabulary % _BLOCK
-        blocks = log_probs[..., :whole].unflatten(-1, (-1, _BLOCK)).amax(-1).topk(count, sorted=False).indices
-        words = torch.cat([(blocks[..., None] * _BLOCK + words[0, 0, :_BLOCK]).flatten(2), words[..., whole:]], -1)
-        log_probs = log_probs.gather(-1, words)
+    log_probs, words = top_words(log_probs, count)
     best, places = (log_probs + scores[..., None]).flatten(1).topk(count)
     return best, places // words.shape[-1], words.flatten(1).gather(1, places)
 

@@ -16,7 +16,7 @@ class Memory:
         states, packing = encoded
         self.keys = [a.split_heads(packing.pad(a.key(states))).contiguous() for a in attentions]
         self.values = [a.split_heads(packing.pad(a.value(states))).contiguous() for a in attentions]
-        self.bias = mask_to_bias(packing.mask, states.dtype)[:, None, None]
+        self.bias = mask_to_bias(packing.mask, self.keys[0].dtype)[:, None, None]
         if bias is not None:
             self.bias += bias[:, None, None]
 
@@ -70,7 +70,7 @@ class CachedDecoder:
         source_bias: Tensor | None = None,
     ) -> None:
         self.model, self.beams, self.position = model, beams, 0
-        states, packing = source
+        states, packing = source = source[0].to(model.dtype), source[1]
         attentions = [cast(Attention, layer.source_attention) for layer in model.decoder.layers]
         unpadded = states.is_cpu and packing.longest >= LONG_SEQUENCE and source_bias is None
         self.source = UnpaddedMemory(attentions, source) if unpadded else Memory(attentions, source, source_bias)
@@ -85,7 +85,7 @@ class CachedDecoder:
         self.ancestry = states.new_zeros(documents, beams, 0)
         self.own_slot = mask_to_bias(torch.eye(beams, dtype=torch.bool, device=states.device), states.dtype)
         relative = model.decoder.position_bias
-        self.position_bias = None if relative is None else relative(max_length).repeat_interleave(beams, -1)
+        self.position_bias = None if relative is None else relative(max_length).to(states).repeat_interleave(beams, -1)
         self.first_log_probs = torch.empty(0)
 
     def step(self, tokens: Tensor, parents: Tensor) -> Tensor:
@@ -105,6 +105,7 @@ class CachedDecoder:
     def attend_self(self, layer: int, attention: Attention, states: Tensor) -> Tensor:
         filled = (self.position + 1) * self.beams
         keys, values = self.keys[layer][:, :, :filled], self.values[layer][:, :, :filled]
+        states = states.to(keys.dtype)  # once, for all three projections
         keys[:, :, -self.beams :] = attention.split_heads(attention.key(states))
         values[:, :, -self.beams :] = attention.split_heads(attention.value(states))
         return attention.output(attention.mix(attention.split_heads(attention.query(states)), keys, values, self.bias))

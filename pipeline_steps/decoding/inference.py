@@ -3,21 +3,44 @@
 from typing import TypeVar
 
 import torch
-from torch import nn
+from torch import Tensor, nn
 
 from pipeline_steps.config.precision import Precision
 from pipeline_steps.hardware import best_device, resolve_dtype, reuse_freed_memory
 from pipeline_steps.models.linear import pack_linears
+from pipeline_steps.models.top_words import top_words
+from pipeline_steps.models.transformer import Transformer
 
 M = TypeVar("M", bound=nn.Module)
+_REFINED_WORDS = 8
 
 
 def for_inference(model: M, precision: Precision) -> M:
+    """In bf16, a `Transformer` keeps its sums, norms and best logits in fp32, which costs little time."""
     device = best_device()
+    dtype = resolve_dtype(precision, device)
     reuse_freed_memory()
-    model.to(device, resolve_dtype(precision, device)).eval().requires_grad_(False)
-    pack_linears(model)
+    transformers = [module for module in model.modules() if isinstance(module, Transformer)]
+    model.to(device, torch.float32 if transformers else dtype).eval().requires_grad_(False)
+    for transformer in transformers:
+        if dtype != torch.float32 and isinstance(transformer.head, nn.Linear):
+            transformer.head = _RefinedHead(transformer.head)
+    pack_linears(model, dtype)
     return model
+
+
+class _RefinedHead(nn.Module):
+    """bf16 rounds a logit near 10 to a sixteenth, which reorders beams. So the best words are scored again."""
+
+    def __init__(self, head: nn.Linear) -> None:
+        super().__init__()
+        self.rough, self.weight = head, head.weight
+        self.bias = head.weight.new_zeros(head.out_features) if head.bias is None else head.bias
+
+    def forward(self, states: Tensor) -> Tensor:
+        logits = self.rough(states).float()
+        _, words = top_words(logits, _REFINED_WORDS)
+        return logits.scatter_(-1, words, (self.weight[words] * states[..., None, :]).sum(-1) + self.bias[words])
 
 
 def tokens_per_pass(device: torch.device) -> int:

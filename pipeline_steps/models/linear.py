@@ -53,17 +53,20 @@ class FastLinear(nn.Linear):
 
 
 class PackedLinear(nn.Module):
-    """For inference only: the weight is laid out once, as the kernels read it."""
+    """For inference only: multiplies in `dtype`, with the weight laid out once as the kernels read it."""
 
-    def __init__(self, linear: nn.Linear) -> None:
+    def __init__(self, linear: nn.Linear, dtype: torch.dtype) -> None:
         super().__init__()
-        self.weight = torch.ops.mkldnn._reorder_linear_weight(linear.weight.detach(), 64)
-        self.bias = None if linear.bias is None else linear.bias.detach().clone()
+        self.dtype, self.weight = dtype, linear.weight.detach().to(dtype)
+        self.bias = None if linear.bias is None else linear.bias.detach().to(dtype, copy=True)
+        if _on_onednn(self.weight):
+            self.weight = torch.ops.mkldnn._reorder_linear_weight(self.weight, 64)
 
     def forward(self, inputs: Tensor) -> Tensor:
+        inputs = inputs.to(self.dtype)
         if not inputs.numel():
             return inputs.new_zeros(*inputs.shape[:-1], self.weight.shape[0])
-        return _multiply(inputs, self.weight, self.bias)
+        return (_multiply if self.weight.is_mkldnn else functional.linear)(inputs, self.weight, self.bias)
 
 
 def speed_up_linears(model: nn.Module) -> None:
@@ -72,10 +75,10 @@ def speed_up_linears(model: nn.Module) -> None:
             module.__class__ = FastLinear
 
 
-def pack_linears(model: nn.Module) -> None:
-    """Ready a model for inference, after it has been moved to its device and number format."""
+def pack_linears(model: nn.Module, dtype: torch.dtype | None = None) -> None:
+    """Ready a model for inference, after it has been moved to its device. `dtype` defaults to each weight's own."""
     for name, child in model.named_children():
-        if isinstance(child, nn.Linear) and _on_onednn(child.weight):
-            setattr(model, name, PackedLinear(child))
+        if isinstance(child, nn.Linear):
+            setattr(model, name, PackedLinear(child, dtype or child.weight.dtype))
         else:
-            pack_linears(child)
+            pack_linears(child, dtype)

@@ -140,7 +140,7 @@ class WholeSequences:
 
 class Transformer(nn.Module):
     def __init__(
-        self, encoder: Stack, decoder: Stack, head: nn.Linear, start_token: int, output_scale: float = 1.0
+        self, encoder: Stack, decoder: Stack, head: nn.Module, start_token: int, output_scale: float = 1.0
     ) -> None:
         super().__init__()
         self.encoder, self.decoder, self.head = encoder, decoder, head
@@ -153,6 +153,11 @@ class Transformer(nn.Module):
     @property
     def width(self) -> int:
         return self.encoder.embedding.tokens.shape[1]
+
+    @property
+    def dtype(self) -> torch.dtype:
+        """The number format of its products, and so of attention's keys and values."""
+        return self.decoder.get_submodule("layers.0.self_attention.key").weight.dtype  # type: ignore[return-value]
 
     def encode(self, sequences: Sequence[Sequence[int]]) -> Encoded:
         """States [tokens, width] of all sequences, end to end."""

@@ -33,7 +33,7 @@ def main(
         raise UserError("There is no model to summarize with. Pass --model or --checkpoint.")
     writer = Writer(name, settings)
     summarizer = writer.beam
-    used = asdict(summarizer.search) | {"dtype": str(summarizer.model.backbone.encoder.embedding.tokens.dtype)}
+    used = asdict(summarizer.search) | {"dtype": str(summarizer.model.backbone.dtype)}
     log.info("Decoding with %s.", ", ".join(f"{key} {value}" for key, value in used.items()))
     rows = guided_rows(summarizer.model.settings, documents, ["id", "document"], entities, qa_pairs)
 

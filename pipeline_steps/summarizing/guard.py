@@ -12,6 +12,7 @@ from torch import Tensor
 from pipeline_steps.decoding.beam import Stepper
 from pipeline_steps.metrics.mentions import DocumentMentions
 from pipeline_steps.models.tokenization import Tokenizer
+from pipeline_steps.models.top_words import top_words
 
 CONSIDERED = 64  # of a beam's best tokens; past these, the beam had better give way to another
 _WORDS = re.compile(r"[^\W_]+")
@@ -103,14 +104,14 @@ class GuardedStepper:
             [(texts[parent] + self.pieces[token]).lstrip() for parent, token in zip(*own, strict=True)]
             for texts, *own in zip(self.texts, parents.tolist(), tokens.tolist(), strict=True)
         ]
-        best = log_probs.topk(min(CONSIDERED, log_probs.shape[-1]))
+        best, words = top_words(log_probs, CONSIDERED)
         enough = 2 * tokens.shape[1] + 4  # for the search, even after its own rules have struck a few
         allowed = [
             [self._allowed(speller, text, choices, enough) for text, choices in zip(*own, strict=True)]
-            for speller, *own in zip(self.spellers, self.texts, best.indices.tolist(), strict=True)
+            for speller, *own in zip(self.spellers, self.texts, words.tolist(), strict=True)
         ]
-        kept = best.values.masked_fill(~torch.tensor(allowed, device=tokens.device), -torch.inf)
-        return log_probs.fill_(-torch.inf).scatter_(-1, best.indices, kept)
+        kept = best.masked_fill(~torch.tensor(allowed, device=tokens.device), -torch.inf)
+        return log_probs.fill_(-torch.inf).scatter_(-1, words, kept)
 
     def _allowed(self, speller: Speller, text: str, choices: list[int], enough: int) -> list[bool]:
         allowed = []
