@@ -4,19 +4,40 @@ import math
 from bisect import bisect_left, bisect_right
 from itertools import pairwise
 
+from pipeline_steps.metrics.evidence import FUNCTION_WORDS, stems
 from pipeline_steps.metrics.sentences import prose_spans
 
 SLACK = 8  # for the control tokens, and for a first word that splits otherwise without its space
+SHORTEST_CLOSE = 20  # tokens; a byline is shorter
+_BEFORE, _AFTER = 1500, 300  # characters compared across a cut
 
 
 def sections(text: str, token_starts: list[int], window: int) -> list[str]:
-    """Sections of about equal length that together are the whole text. They end with a sentence where one can."""
-    room = max(1, window - SLACK)
+    """Sections of about equal length that together are the whole text.
+
+    Summarizers favour what they read first. So a section opens with the sentence at which the subject changes
+    most, and the close of a text of over two windows, where it concludes, is a section of its own.
+    """
+    room, end = max(1, window - SLACK), len(token_starts)
     breaks = [bisect_left(token_starts, span.end) for span in prose_spans(text)]
+
+    def best_cut(earliest: int, latest: int, otherwise: int) -> int:
+        possible = breaks[bisect_left(breaks, earliest) : bisect_right(breaks, latest)]
+        return max(possible, key=lambda cut: _change_of_subject(text, token_starts[cut]), default=otherwise)
+
+    body = best_cut(end - room // 8, end - SHORTEST_CLOSE, end) if end > 2 * room else end
     cuts = [0]
-    while (left := len(token_starts) - cuts[-1]) > room:
-        aim = cuts[-1] + left / math.ceil(left / room)
-        possible = breaks[bisect_right(breaks, cuts[-1] + room // 3) : bisect_right(breaks, cuts[-1] + room)]
-        cuts.append(min(possible, key=lambda cut: abs(cut - aim), default=math.ceil(aim)))
-    offsets = [0, *(token_starts[cut] for cut in cuts[1:]), len(text)]
-    return [part for start, end in pairwise(offsets) if (part := text[start:end].strip())]
+    while (left := body - cuts[-1]) > room:
+        count, full = math.ceil(left / room), cuts[-1] + room
+        aim = cuts[-1] + math.ceil(left / count)
+        anywhere = best_cut(cuts[-1] + room // 3 + 1, full, aim)
+        cuts.append(best_cut(max(aim - room // 8, body - (count - 1) * room), min(aim + room // 8, full), anywhere))
+    offsets = [0, *(token_starts[cut] for cut in [*cuts[1:], body] if cut < end), len(text)]
+    return [part for start, stop in pairwise(offsets) if (part := text[start:stop].strip())]
+
+
+def _change_of_subject(text: str, offset: int) -> tuple[int, float, int]:
+    """Line breaks count most, then the share of the next content words that are new, then lateness."""
+    after = set(stems(text[offset : offset + _AFTER])) - FUNCTION_WORDS
+    new = after.difference(stems(text[max(0, offset - _BEFORE) : offset]))
+    return min(2, text.count("\n", max(0, offset - 3), offset + 4)), len(new) / max(1, len(after)), offset

@@ -6,6 +6,9 @@ from pipeline_steps.metrics.evidence import SentenceIndex, stems
 from pipeline_steps.metrics.mentions import DocumentMentions
 from pipeline_steps.metrics.sentences import split_sentences
 
+# Summaries with no more than this share of new word pairs are all close to the document: the model's order stands.
+CLOSE_ENOUGH = 0.25
+
 
 class Support:
     def __init__(self, document: str) -> None:
@@ -28,4 +31,6 @@ class Support:
 
     def _novelty(self, summary: str) -> float:
         words = stems(summary)
-        return self.index.novel_pairs(words) if len(words) > 1 else 1.0  # to say nothing is not to be supported
+        if len(words) < 2:
+            return 1.0  # to say nothing is not to be supported
+        return max(CLOSE_ENOUGH, self.index.novel_pairs(words))

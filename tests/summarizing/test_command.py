@@ -87,10 +87,10 @@ def test_the_default_model_reads_a_long_document_to_its_end_and_invents_nothing(
         "said. The Karsovia dam had failed two inspections. Rescuers in Veldt are still searching for survivors "
         "of the collapse, and the president has declared a state of emergency."
     )
-    filler = " ".join(f"The committee noted item {number} of the agenda and moved on." for number in range(100))
+    filler = "\n\n".join(row["document"] for row in demo_rows("train")[:48])
     document = f"{filler}\n\n{news}"
+    assert len(filler.split()) > 5000
     summarizer = Summarizer(precision="fast", beams=2)
-    assert len(summarizer._engine.sections(document)) == 2
     summary = summarizer(document)
     assert "Karsovia" in summary
     assert not any(sentence.unsupported for sentence in check(document, summary).sentences)

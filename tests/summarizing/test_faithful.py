@@ -1,4 +1,5 @@
 import random
+import re
 from types import SimpleNamespace
 
 import pytest
@@ -87,6 +88,11 @@ def test_the_closest_candidate_wins_unless_it_invents():
     assert Support(DOCUMENT).best([invented, "", loose, close, close]) == 3
 
 
+def test_among_close_candidates_the_models_own_choice_stands():
+    copied = "Marguerite Okonkwo, 47, sold 5 boats"
+    assert Support(DOCUMENT).best(["Okonkwo sold 5 boats to a Syrian firm in Leeds.", copied]) == 0
+
+
 def test_the_last_resort_drops_the_sentence_or_quotes_the_document():
     support = Support(DOCUMENT)
     assert support.without_inventions("She sold boats.\nShe met Obama.") == "She sold boats."
@@ -102,6 +108,14 @@ def test_sections_fit_and_together_are_the_whole_text(seed):
     parts = sections(text, starts, window)
     assert " ".join(parts) == text
     assert max(len(part.split()) for part in parts) <= window
+
+
+def test_a_new_subject_opens_a_section_and_the_close_has_its_own():
+    boats, vote = "The boats left the harbour at dawn. " * 27, "Voters queued outside every school. " * 100
+    close = "Then the dam broke. " * 5
+    text = f"{boats}{vote.strip()}\n\n{close.strip()}"
+    parts = sections(text, [word.start() for word in re.finditer(r"\S+", text)], 208)
+    assert (parts[0], parts[-1]) == (boats.strip(), close.strip())
 
 
 def test_the_end_of_a_long_document_reaches_its_summary():
