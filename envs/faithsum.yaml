@@ -29,6 +29,5 @@ dependencies:
       - sentencex==1.0.32
       - spacy==3.8.21
       - torch==2.13.0
-      - tqdm==4.70.2
       - transformers==5.27.1
       - typer==0.35.0

@@ -77,14 +77,6 @@ def read_settings(config: Path | None) -> ScoringSettings:
     return parse_settings(content["scoring"], f"{config}, scoring")
 
 
-def check_output(output: Path, inputs: Sequence[Path | None]) -> None:
-    if output.suffix != ".parquet" or output.is_dir():
-        raise UserError(f"--output writes one Parquet file, and {output} is not one. Name a .parquet file.")
-    if any(path and output.resolve() in (path.resolve(), path.resolve() / output.name) for path in inputs):
-        raise UserError(f"--output {output} would overwrite or join the input. Name another file.")
-    output.parent.mkdir(parents=True, exist_ok=True)
-
-
 def write_scores(output: Path, scores: Scores, metrics: Sequence[MetricName]) -> None:
     from pipeline_steps.metrics.results import scores_schema
     from pipeline_steps.tables import Provenance, write_table

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from faithsum.texts import as_text
+from pipeline_steps.batching import chunks_by_size
 from pipeline_steps.config.decoding import DEFAULT_CHECKPOINT, DecodingSettings
 from pipeline_steps.config.precision import Precision
 from pipeline_steps.config.validation import validate
@@ -62,21 +63,14 @@ class Summarizer:
 
         if isinstance(documents, str):
             raise UserError("summarize_all takes a list of documents. For one, call summarize.")
-        for block in _blocks(documents, documents_per_block() * _CHARACTERS_PER_DOCUMENT):
+        enough = documents_per_block() * _CHARACTERS_PER_DOCUMENT
+        for block in chunks_by_size(_texts(documents), lambda text: max(len(text), _CHARACTERS_PER_DOCUMENT), enough):
             for result in summarize_whole(self._engine, block, condense=self.settings.max_length is not None):
                 yield Summary(result["summary"], result["extracted"])
 
 
-def _blocks(documents: Iterable[str], characters: int) -> Iterator[list[str]]:
-    block: list[str] = []
-    size = 0
+def _texts(documents: Iterable[str]) -> Iterator[str]:
     for number, document in enumerate(documents, 1):
-        block.append(as_text(document, f"Document {number}"))
-        if not block[-1].strip():
+        if not (text := as_text(document, f"Document {number}")).strip():
             raise UserError(f"Document {number} is empty. Give its text.")
-        size += max(len(block[-1]), _CHARACTERS_PER_DOCUMENT)
-        if size >= characters:
-            yield block
-            block, size = [], 0
-    if block:
-        yield block
+        yield text

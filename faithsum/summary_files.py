@@ -11,26 +11,20 @@ from pathlib import Path
 
 import pyarrow as pa
 
+from faithsum.outputs import prepare_output
 from faithsum.summarizing import Summarizer
 from pipeline_steps.config.decoding import DecodingSettings
 from pipeline_steps.corpus.reader import DOCUMENT_COLUMNS, read_records
 from pipeline_steps.corpus.sources import HUB_PREFIX, find_files
-from pipeline_steps.errors import UserError
 from pipeline_steps.files import atomically
 from pipeline_steps.progress import progress_bar
 from pipeline_steps.report.escaping import for_spreadsheet, for_terminal
 from pipeline_steps.tables import SUMMARIES, Provenance, Row, write_table
 
-SUFFIXES = (".parquet", ".jsonl", ".csv")
-
 
 def check_output(output: Path, inputs: Sequence[str]) -> None:
-    if output.suffix.lower() not in SUFFIXES or output.is_dir():
-        raise UserError(f"--output {output}: name a file that ends in {', '.join(SUFFIXES)}.")
-    files = (file for name in inputs if not name.startswith(HUB_PREFIX) for file in find_files(name))
-    if any(file.path.resolve() == output.resolve() for file in files):
-        raise UserError(f"--output {output} would overwrite an input. Name another file.")
-    output.parent.mkdir(parents=True, exist_ok=True)
+    files = (file.path for name in inputs if not name.startswith(HUB_PREFIX) for file in find_files(name))
+    prepare_output("--output", output, files, (".parquet", ".jsonl", ".csv"))
 
 
 @contextmanager

@@ -14,6 +14,20 @@ def chunks(items: Iterable[T], size: int) -> Iterator[list[T]]:
         yield chunk
 
 
+def chunks_by_size(items: Iterable[T], size: Callable[[T], int], enough: int) -> Iterator[list[T]]:
+    """Each chunk ends with the item that brings its total size to `enough`."""
+    chunk: list[T] = []
+    total = 0
+    for item in items:
+        chunk.append(item)
+        total += size(item)
+        if total >= enough:
+            yield chunk
+            chunk, total = [], 0
+    if chunk:
+        yield chunk
+
+
 def batches_by_length(lengths: Sequence[int], max_tokens: int, max_items: int | None = None) -> list[list[int]]:
     """Group indices, longest first, so that a batch padded to its longest stays within `max_tokens`."""
     batches: list[list[int]] = []

@@ -2,7 +2,7 @@
 
 import logging
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import contextmanager
 from typing import TypeVar
 
@@ -33,7 +33,7 @@ def progress_bar(unit: str, total: int | None, done: int = 0, shown: bool = True
         yield advance
 
 
-def in_blocks(documents: Iterable[T], size: int, total: int | None) -> Iterator[list[T]]:
+def in_blocks(documents: Iterable[T], size: int, total: int | None) -> Generator[list[T], None, None]:
     """Blocks of documents, counted as done when the next is asked for."""
     with progress_bar("documents", total) as advance:
         for block in chunks(documents, size):

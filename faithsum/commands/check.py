@@ -6,6 +6,7 @@ from typing import Annotated
 
 from typer import Argument, Exit, Option
 
+from faithsum.outputs import prepare_output
 from pipeline_steps.config.metrics import NliSettings
 from pipeline_steps.config.precision import PRECISION_HELP, Precision
 from pipeline_steps.errors import UserError
@@ -30,8 +31,8 @@ def check(
 
     if str(document) == str(summary) == "-":
         raise UserError("Standard input can give only one of the two texts. Name a file for the other.")
-    if html and (html.is_dir() or html.resolve() in (document.resolve(), summary.resolve())):
-        raise UserError(f"--html {html} would overwrite an input or a folder. Name another file.")
+    if html:
+        prepare_output("--html", html, [document, summary])
     source, claims = read_text(document), read_text(summary)
     checked = checking.check(source, claims, model=model, precision=precision)
     if html:

@@ -1,12 +1,15 @@
 """`faithsum score`"""
 
 import json
+from contextlib import closing
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, get_args
 
 from typer import Argument, Option
 
+from faithsum.outputs import prepare_output
 from pipeline_steps.config.metrics import MetricName, SentenceMode
 from pipeline_steps.config.precision import PRECISION_HELP, Precision
 
@@ -43,7 +46,9 @@ def score(
     names, settings = metric_names(metrics), files.read_settings(config)
     settings = replace(settings, sentences=sentences or settings.sentences, precision=precision or settings.precision)
     if output:
-        files.check_output(output, [file, references, documents, baseline])
+        # A folder of shards would take the output for one more.
+        inputs = [own for path in (file, references, documents, baseline) if path for own in (path, path / output.name)]
+        prepare_output("--output", output, inputs, [".parquet"])
     systems = {"system": files.read_examples(file, names, references, documents)}
     if baseline:
         others = files.read_beside(systems["system"], file, baseline, files.SUMMARY_COLUMNS)
@@ -70,11 +75,11 @@ def score(
 
 
 def _with_progress(examples: "list[Example]", scorer: "Scorer") -> "Scores":
-    from tqdm import tqdm
-
     from faithsum.scoring import score_examples
+    from pipeline_steps.progress import in_blocks
 
-    return score_examples(tqdm(examples, unit=" summaries", delay=2, leave=False, disable=None), scorer)
+    with closing(in_blocks(examples, 1, len(examples))) as blocks:
+        return score_examples(chain.from_iterable(blocks), scorer)
 
 
 def _estimates(results: "dict[str, Scores]", shown: list[str], seed: int) -> list[dict[str, Any]]:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
+from pipeline_steps.batching import chunks_by_size
 from pipeline_steps.tables import Row
 
 if TYPE_CHECKING:
@@ -25,21 +26,11 @@ class _Candidate:
 
 def annotate(nlp: "Language", texts: Iterable[str]) -> Iterator[Row]:
     """For each text, its `sentences` and its `candidates` in order of first mention."""
-    for batch in _batches(texts):
+    for batch in chunks_by_size(texts, len, CHARACTERS_PER_BATCH):
         with nlp.memory_zone():  # else the vocabulary grows with the corpus
             docs = nlp.pipe([_with_paragraphs(nlp.make_doc(text)) for text in batch])
             rows = [{"sentences": _sentences(doc), "candidates": _candidates(doc)} for doc in docs]
         yield from rows
-
-
-def _batches(texts: Iterable[str]) -> Iterator[list[str]]:
-    batch: list[str] = []
-    for text in texts:
-        batch.append(text)
-        if sum(map(len, batch)) >= CHARACTERS_PER_BATCH:
-            yield batch
-            batch = []
-    yield batch
 
 
 def _with_paragraphs(doc: "Doc") -> "Doc":

@@ -10,6 +10,7 @@ from pipeline_steps.metrics.copying import words
 from pipeline_steps.metrics.sentences import Span, prose_spans
 from pipeline_steps.metrics.stemming import stem
 
+# Negations and quantifiers are not among them, as they are in the oracle's list: here they change a claim.
 _COMMON = (
     "a an the and or but of to in on at by for with from as that this these those it its he she they his her "
     "their him them who which is are was were be been being has have had will would do does did s say says "

@@ -8,7 +8,7 @@ from rich.text import Text
 
 from pipeline_steps.metrics.verdicts import CheckedSummary
 from pipeline_steps.report.check_wording import headline, marked_parts
-from pipeline_steps.report.score_table import literal
+from pipeline_steps.report.escaping import literal
 
 
 def print_verdicts(checked: CheckedSummary) -> None:

@@ -11,7 +11,8 @@ from rich.text import Text
 
 from pipeline_steps.config.data import SPLITS
 from pipeline_steps.errors import UserError
-from pipeline_steps.report.inspect_layout import as_text, columns, counted, fields, heading, literal
+from pipeline_steps.report.escaping import literal
+from pipeline_steps.report.inspect_layout import as_text, columns, counted, fields, heading
 from pipeline_steps.report.inspect_lookup import rows_with_id, run_folder, split_of, tables_under
 from pipeline_steps.tables import Row, read_rows, shard_files
 

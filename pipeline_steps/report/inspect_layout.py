@@ -9,11 +9,7 @@ from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from pipeline_steps.report.escaping import for_terminal
-
-
-def literal(text: str, style: str = "") -> Text:
-    return Text(for_terminal(text), style)
+from pipeline_steps.report.escaping import literal
 
 
 def as_text(value: Any, limit: int | None = None) -> str:

@@ -11,7 +11,8 @@ import pyarrow.parquet as pq
 from rich.console import RenderableType
 from rich.filesize import decimal
 
-from pipeline_steps.report.inspect_layout import as_text, columns, counted, fields, heading, literal
+from pipeline_steps.report.escaping import literal
+from pipeline_steps.report.inspect_layout import as_text, columns, counted, fields, heading
 from pipeline_steps.report.inspect_lookup import tables_under
 from pipeline_steps.tables import Provenance, count_rows, read_provenance, read_rows, shard_files
 

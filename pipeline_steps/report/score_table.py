@@ -6,9 +6,9 @@ from pathlib import Path
 from rich import box
 from rich.console import Console
 from rich.table import Table
-from rich.text import Text
 
 from pipeline_steps.metrics.catalog import TITLES
+from pipeline_steps.report.escaping import literal
 from pipeline_steps.tables import Row, read_rows
 
 _WIDTH = 80
@@ -89,8 +89,3 @@ def _print_stand_ins(console: Console, rows: Sequence[Row]) -> None:
     labels = {TITLES[row["metric"]]: row["stand_in"] for row in rows if row["stand_in"] and not row["detail"]}
     for title, models in labels.items():
         console.print(literal(f"† {title} used a stand-in ({models}): not comparable with published scores."))
-
-
-def literal(text: str, style: str = "") -> Text:
-    """Text in which neither markup nor escape codes act."""
-    return Text("".join(c if c.isprintable() else "\N{REPLACEMENT CHARACTER}" for c in text), style)
