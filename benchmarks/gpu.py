@@ -102,10 +102,12 @@ def compare_precisions(new: Builder, examples: list[Row]) -> None:
 
 def compare_training(new: Builder, examples: list[Row], batch: int, peer_batches: list[int]) -> None:
     show("training in bf16", "tokens a second", "documents a second", "peak memory")
-    contenders = [("faithsum baseline", our_steps, PLAIN), ("faithsum fes", our_steps, FesSettings())]
-    contenders += [(f"Seq2SeqTrainer, {size} a pass", seq2seq_trainer_steps, size) for size in peer_batches]
-    for name, steps, choice in contenders:
+    contenders = [("faithsum baseline", our_steps, PLAIN, False), ("faithsum fes", our_steps, FesSettings(), False)]
+    contenders += [(f"Seq2SeqTrainer, {size} a pass", seq2seq_trainer_steps, size, True) for size in peer_batches]
+    contenders += [("the last, without cuDNN's attention", seq2seq_trainer_steps, peer_batches[-1], False)]
+    for name, steps, choice, cudnn in contenders:
         start_afresh()
+        torch.backends.cuda.enable_cudnn_sdp(cudnn)
         ends = steps(new(), examples, batch, choice, True)
         warm = len(ends) // 3
         timed, seconds = examples[(warm + 1) * batch :], ends[-1] - ends[warm]
@@ -126,6 +128,7 @@ def their_decoder(new: Builder, size: int, dtype: torch.dtype) -> Callable[[list
 
 
 def compare_decoding(new: Builder, examples: list[Row], peer_batches: list[int]) -> None:
+    """`generate` runs without cuDNN's attention, as we do: it is slower with it."""
     few = examples[:16]
     pairs = zip(our_decoder(new, PLAIN, "fp32")(few), their_decoder(new, 16, torch.float32)(few), strict=True)
     show("summaries equal to generate's in fp32", f"{sum(a == b for a, b in pairs)} of {len(few)}")
@@ -138,7 +141,7 @@ def compare_decoding(new: Builder, examples: list[Row], peer_batches: list[int])
     for name, load in contenders.items():
         start_afresh()
         decode = load()
-        decode(examples[-4:])
+        decode(examples[-2:])
         times = [now()]
         for part in (examples, examples[:1]):
             decode(part)
@@ -183,7 +186,7 @@ def main() -> None:
     print(torch.cuda.get_device_name() if ON_GPU else "CPU", "with torch", torch.__version__)
     compare_precisions(new, examples[:16])
     compare_training(new, examples, 8 if tiny else 32, [8] if tiny else [8, 32])
-    compare_decoding(new, examples, [8] if tiny else [32, 96])
+    compare_decoding(new, examples, [8] if tiny else [96, 256])
     compare_resumed(new, examples)
 
 

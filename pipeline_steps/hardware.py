@@ -25,9 +25,12 @@ def resolve_dtype(precision: Precision, device: torch.device) -> torch.dtype:
     return torch.bfloat16 if precision == "bf16" or (wants_bf16 and has_native_bf16(device)) else torch.float32
 
 
-def reuse_freed_memory() -> None:
-    """Have glibc keep large freed blocks. Else each big tensor's pages are handed back and faulted in anew."""
+def tune_process() -> None:
+    """Two process-wide defaults are slow for inputs whose lengths keep changing."""
+    # glibc would hand back each big tensor's pages, and fault them in anew.
     if platform.libc_ver()[0] == "glibc":
         libc = ctypes.CDLL(None)
         libc.mallopt(_MMAP_MAX, 0)
         libc.mallopt(_TRIM_THRESHOLD, 2**31 - 1)
+    # cuDNN's attention would build a kernel for every new length.
+    torch.backends.cuda.enable_cudnn_sdp(False)

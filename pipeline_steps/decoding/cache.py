@@ -89,26 +89,35 @@ class CachedDecoder:
         self.first_log_probs = torch.empty(0)
 
     def step(self, tokens: Tensor, parents: Tensor) -> Tensor:
-        inherited = self.ancestry.take_along_dim(parents[..., None], 1)
-        self.ancestry = torch.cat([inherited, self.own_slot.expand(len(tokens), -1, -1)], -1)
-        self.bias = self.ancestry[:, None]
-        if self.position_bias is not None:
-            self.bias = self.bias + self.position_bias[:, :, self.position, None, : self.bias.shape[-1]]
-        guide = None if self.guidance is None else self._attend_guidance
-        states = self.model.decoder(tokens, torch.full_like(tokens, self.position), self, guide)
-        log_probs = self.model.logits(states).log_softmax(-1, dtype=torch.float32)
+        log_probs = self._advance(tokens, parents)
         if self.position == 0:
             self.first_log_probs = log_probs[:, 0].clone()
         self.position += 1
         return log_probs
 
+    def _advance(self, tokens: Tensor, parents: Tensor) -> Tensor:
+        inherited = self.ancestry.take_along_dim(parents[..., None], 1)
+        self.ancestry = torch.cat([inherited, self.own_slot.expand(len(tokens), -1, -1)], -1)
+        return self._log_probs(tokens, tokens.new_full((1,), self.position))
+
+    def _log_probs(self, tokens: Tensor, position: Tensor) -> Tensor:
+        self.bias = self.ancestry[:, None]
+        if self.position_bias is not None:
+            self.bias = self.bias + self.position_bias.index_select(2, position)[..., : self.bias.shape[-1]]
+        guide = None if self.guidance is None else self._attend_guidance
+        states = self.model.decoder(tokens, position, self, guide)
+        return self.model.logits(states).log_softmax(-1, dtype=torch.float32)
+
     def attend_self(self, layer: int, attention: Attention, states: Tensor) -> Tensor:
-        filled = (self.position + 1) * self.beams
-        keys, values = self.keys[layer][:, :, :filled], self.values[layer][:, :, :filled]
-        states = states.to(keys.dtype)  # once, for all three projections
-        keys[:, :, -self.beams :] = attention.split_heads(attention.key(states))
-        values[:, :, -self.beams :] = attention.split_heads(attention.value(states))
+        states = states.to(self.bias.dtype)  # once, for all three projections
+        keys = self._extended(self.keys[layer], attention.split_heads(attention.key(states)))
+        values = self._extended(self.values[layer], attention.split_heads(attention.value(states)))
         return attention.output(attention.mix(attention.split_heads(attention.query(states)), keys, values, self.bias))
+
+    def _extended(self, cache: Tensor, new: Tensor) -> Tensor:
+        filled = cache[:, :, : (self.position + 1) * self.beams]
+        filled[:, :, -self.beams :] = new
+        return filled
 
     def attend_source(self, layer: int, attention: Attention, states: Tensor) -> Tensor:
         return self.source.attend(layer, attention, states)

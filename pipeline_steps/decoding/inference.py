@@ -6,7 +6,7 @@ import torch
 from torch import Tensor, nn
 
 from pipeline_steps.config.precision import Precision
-from pipeline_steps.hardware import best_device, resolve_dtype, reuse_freed_memory
+from pipeline_steps.hardware import best_device, resolve_dtype, tune_process
 from pipeline_steps.models.linear import pack_linears
 from pipeline_steps.models.top_words import top_words
 from pipeline_steps.models.transformer import Transformer
@@ -19,7 +19,7 @@ def for_inference(model: M, precision: Precision) -> M:
     """In bf16, a `Transformer` keeps its sums, norms and best logits in fp32, which costs little time."""
     device = best_device()
     dtype = resolve_dtype(precision, device)
-    reuse_freed_memory()
+    tune_process()
     transformers = [module for module in model.modules() if isinstance(module, Transformer)]
     model.to(device, torch.float32 if transformers else dtype).eval().requires_grad_(False)
     for transformer in transformers:

@@ -9,8 +9,8 @@ from pipeline_steps.config.decoding import DecodingSettings
 from pipeline_steps.config.precision import Precision
 from pipeline_steps.decoding.batched import encode_in_passes, map_searches
 from pipeline_steps.decoding.beam import Search, beam_search
-from pipeline_steps.decoding.cache import CachedDecoder
 from pipeline_steps.decoding.inference import for_inference
+from pipeline_steps.decoding.replayed import decoder_class
 from pipeline_steps.models.checkpoints import adopt, load_pretrained
 from pipeline_steps.models.tokenization import load_tokenizer
 
@@ -35,7 +35,8 @@ class PromptedModel:
 
         def run(prompts: list[list[int]]) -> Iterable[tuple[str, float]]:
             source = encode_in_passes(self.model, prompts)
-            decoder = CachedDecoder(self.model, source, self.search.beams, self.search.max_length)
+            kind = decoder_class(self.model.device, len(prompts) * self.search.beams)
+            decoder = kind(self.model, source, self.search.beams, self.search.max_length)
             found = beam_search(decoder, len(prompts), self.search, self.model.device)
             texts = self.tokenizer.batch_decode([best.tokens for best, *_ in found], skip_special_tokens=True)
             return zip(map(str.strip, texts), decoder.first_log_probs[:, watched_token].exp().tolist(), strict=True)

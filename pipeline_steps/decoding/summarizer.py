@@ -10,8 +10,8 @@ from pipeline_steps.config.decoding import DecodingSettings
 from pipeline_steps.config.model import PLAIN, FesSettings
 from pipeline_steps.decoding.batched import encode_in_passes, map_searches
 from pipeline_steps.decoding.beam import Hypothesis, Search, Stepper, beam_search
-from pipeline_steps.decoding.cache import CachedDecoder
 from pipeline_steps.decoding.inference import for_inference
+from pipeline_steps.decoding.replayed import decoder_class
 from pipeline_steps.hub import locate
 from pipeline_steps.models.checkpoints import adopt, load_pretrained
 from pipeline_steps.models.folder import RECORD, load_new_layers, read_record
@@ -64,5 +64,6 @@ class BeamSummarizer:
             branches, entities = fes.branches, graph.entities
             if fes.sentence_attention is not None:
                 bias = fes.sentence_attention.read(examples, graph.sentences).bias
-        decoder = CachedDecoder(backbone, source, search.beams, search.max_length, branches, entities, bias)
+        kind = decoder_class(backbone.device, len(examples) * search.beams)
+        decoder = kind(backbone, source, search.beams, search.max_length, branches, entities, bias)
         return beam_search(wrap(decoder, examples) if wrap else decoder, len(examples), search, backbone.device)

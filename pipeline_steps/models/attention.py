@@ -1,5 +1,7 @@
 """Multi-head attention over packed sequences."""
 
+from functools import cache
+
 import torch
 from torch import Tensor, nn
 from torch.nn.functional import scaled_dot_product_attention
@@ -60,6 +62,8 @@ class Attention(nn.Module):
         `bias` [1, heads or 1, longest, longest memory] is added to the scores.
         """
         projected = self.query(states), self.key(memory), self.value(memory)
+        if bias is None and _suits_flash(projected[0], self.heads) and all(packing.lengths + memory_packing.lengths):
+            return self.output(self._mix_flash(*projected, packing, memory_packing))
         mix = self._mix_each if states.is_cpu else self._mix_padded
         bias = None if bias is None else bias.to(projected[0].dtype)
         return self.output(mix(*projected, packing, memory_packing, bias))
@@ -82,6 +86,14 @@ class Attention(nn.Module):
             mixed.append(self.mix(query, key, value, own_bias)[0])
         return torch.cat(mixed)
 
+    def _mix_flash(self, queries: Tensor, keys: Tensor, values: Tensor, packing: Packing, memory: Packing) -> Tensor:
+        """One call and no padding. PyTorch's public `varlen_attn` calls this operator too, but offers no dropout."""
+        parts = (part.unflatten(-1, (self.heads, -1)) for part in (queries, keys, values))
+        layout = packing.bounds, memory.bounds, packing.longest, memory.longest
+        rate = self.dropout_rate if self.training else 0.0
+        mixed, *_ = torch.ops.aten._flash_attention_forward(*parts, *layout, rate, False, False, scale=self.scale)
+        return mixed.flatten(-2)
+
     def _mix_padded(
         self,
         queries: Tensor,
@@ -96,6 +108,17 @@ class Attention(nn.Module):
         keys, values = self.split_heads(memory.pad(keys)), self.split_heads(memory.pad(values))
         bias = padding if bias is None else padding + bias
         return packing.unpad(self.mix(self.split_heads(packing.pad(queries)), keys, values, bias))
+
+
+def _suits_flash(queries: Tensor, heads: int) -> bool:
+    if not (queries.is_cuda and queries.dtype == torch.bfloat16 and len(queries)):
+        return False
+    return queries.shape[-1] // heads in range(8, 129, 8) and _has_flash(queries.device)
+
+
+@cache
+def _has_flash(device: torch.device) -> bool:
+    return torch.backends.cuda.is_flash_attention_available() and torch.cuda.get_device_capability(device) >= (8, 0)
 
 
 def mask_to_bias(allowed: Tensor, dtype: torch.dtype) -> Tensor:

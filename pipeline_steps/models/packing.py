@@ -29,6 +29,11 @@ class Packing:
         return to_device(self._filled.nonzero()[1], self.device)
 
     @cached_property
+    def bounds(self) -> Tensor:
+        """[sequences + 1], where each starts and the last ends."""
+        return to_device(np.cumsum([0, *self.lengths], dtype=np.int32), self.device)
+
+    @cached_property
     def _slots(self) -> Tensor:
         return to_device(np.flatnonzero(self._filled), self.device)
 

@@ -22,7 +22,7 @@ from pipeline_steps.batching import batches_by_length, chunks
 from pipeline_steps.config.compute import ComputeSettings
 from pipeline_steps.config.training import TrainingSettings
 from pipeline_steps.errors import UserError
-from pipeline_steps.hardware import resolve_dtype, reuse_freed_memory
+from pipeline_steps.hardware import resolve_dtype, tune_process
 from pipeline_steps.models.folder import is_new_layer
 from pipeline_steps.models.linear import speed_up_linears
 from pipeline_steps.models.transformer import Stack
@@ -50,7 +50,7 @@ class Trainer:
         self.device = self.accelerator.device
         self.dtype = resolve_dtype(settings.precision, self.device)
         self.tokens_per_batch = compute.tokens_per_batch or _tokens_that_fit(model, self.device)
-        reuse_freed_memory()
+        tune_process()
         speed_up_linears(model)
         for module in model.modules():
             if isinstance(module, Stack):
@@ -208,7 +208,7 @@ def _optimizer(model: nn.Module, settings: TrainingSettings) -> torch.optim.Opti
 
 def _tokens_that_fit(model: nn.Module, device: torch.device) -> int:
     if device.type != "cuda":
-        return 2048
+        return 1024  # more are no quicker on a CPU, and take memory
     # Weights, gradients, Adam's moments and a bf16 copy take 18 bytes a parameter. A token's
     # activations take about 1/300 of a byte a parameter. The rest is slack for the allocator.
     parameters = sum(parameter.numel() for parameter in model.parameters())

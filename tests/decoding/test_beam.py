@@ -7,10 +7,18 @@ from transformers import GenerationConfig
 from pipeline_steps.config.decoding import DecodingSettings
 from pipeline_steps.config.model import PLAIN, FesSettings
 from pipeline_steps.decoding.beam import Search, beam_search
+from pipeline_steps.decoding.cache import CachedDecoder
+from pipeline_steps.decoding.replayed import ReplayedDecoder
 from pipeline_steps.decoding.summarizer import BeamSummarizer
+from pipeline_steps.hardware import best_device
 from pipeline_steps.models.checkpoints import adopt
 from pipeline_steps.models.summarizer import SummarizerModel
 from tests.tiny import FAMILIES, mixed_examples, tiny_model, wake_new_layers
+
+
+@pytest.fixture(params=[CachedDecoder, ReplayedDecoder])
+def each_decoder(request, monkeypatch):
+    monkeypatch.setattr("pipeline_steps.decoding.summarizer.decoder_class", lambda *_: request.param)
 
 
 def eager_to_end(pretrained):
@@ -25,14 +33,14 @@ def eager_to_end(pretrained):
 
 
 def summarizer_for(pretrained, settings, fes=PLAIN):
-    model = wake_new_layers(SummarizerModel(adopt(pretrained), fes)).eval()
+    model = wake_new_layers(SummarizerModel(adopt(pretrained.to(best_device())), fes)).to(best_device()).eval()
     search = Search.for_model(pretrained.generation_config, model.backbone.start_token, settings, 128)
     return BeamSummarizer(model, search, 128)
 
 
 @pytest.mark.parametrize("family", FAMILIES)
 @pytest.mark.parametrize("seed", range(12))
-def test_summaries_equal_those_of_transformers(family, seed):
+def test_summaries_equal_those_of_transformers(family, seed, each_decoder):
     draw = random.Random(seed)
     # The large vocabulary takes the search through its blockwise top-k.
     pretrained = eager_to_end(tiny_model(family, draw.choice([64, 4000]), seed))
@@ -48,7 +56,9 @@ def test_summaries_equal_those_of_transformers(family, seed):
     examples = mixed_examples()
     found = summarizer_for(pretrained, DecodingSettings()).hypotheses(examples)
     for example, (best, *_) in zip(examples, found, strict=True):
-        assert best.tokens == pretrained.generate(torch.tensor([example["source"]]))[0, 1:].tolist()
+        assert (
+            best.tokens == pretrained.generate(torch.tensor([example["source"]], device=best_device()))[0, 1:].tolist()
+        )
 
 
 class Uncached:
@@ -65,13 +75,13 @@ class Uncached:
 
 
 @pytest.mark.parametrize("family", ["bart", "pegasus"])
-def test_cached_batched_fes_equals_uncached_and_alone(family):
+def test_cached_batched_fes_equals_uncached_and_alone(family, each_decoder):
     settings = DecodingSettings(beams=3, max_length=10, no_repeat_ngram=2)
     summarizer = summarizer_for(eager_to_end(tiny_model(family)), settings, FesSettings())
     examples = mixed_examples()
     together = summarizer.hypotheses(examples)
     for example, found in zip(examples, together, strict=True):
-        [uncached] = beam_search(Uncached(summarizer.model, example), 1, summarizer.search, torch.device("cpu"))
+        [uncached] = beam_search(Uncached(summarizer.model, example), 1, summarizer.search, best_device())
         for other in (uncached, summarizer.hypotheses([example])[0]):
             assert [one.tokens for one in found] == [one.tokens for one in other]
             assert [one.score for one in found] == pytest.approx([one.score for one in other], abs=1e-4)

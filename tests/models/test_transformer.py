@@ -40,6 +40,20 @@ def test_logits_and_gradients_equal_those_of_transformers(family, as_on_a_gpu, m
             torch.testing.assert_close(ours.grad[2:], theirs.grad[2:], atol=1e-4, rtol=1e-3)
 
 
+@pytest.mark.skipif(not torch.cuda.is_available(), reason="there is no GPU")
+@pytest.mark.parametrize("family", FAMILIES)
+def test_a_gpu_in_bf16_gives_the_logits_and_gradients_of_a_cpu(family):
+    def run(device):
+        model = adopt(tiny_model(family).to(device)).eval()
+        with torch.autocast("cuda", torch.bfloat16):
+            logits = our_logits(model, mixed_examples()).float()
+        logits.logsumexp(-1).mean().backward()
+        return logits.cpu(), torch.cat([p.grad.flatten() for p in model.parameters() if p.grad is not None]).cpu()
+
+    for found, expected in zip(run("cuda"), run("cpu"), strict=True):
+        assert (found - expected).norm() < 0.05 * expected.norm()
+
+
 @pytest.mark.parametrize("family", FAMILIES)
 def test_packed_weights_give_the_same_logits(family):
     model = adopt(tiny_model(family)).eval().requires_grad_(False)

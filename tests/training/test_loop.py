@@ -22,7 +22,7 @@ from pipeline_steps.training.loop import Trainer
 from pipeline_steps.training.schedule import Schedule
 from tests.tiny import mixed_examples, random_example, tiny_model
 
-SETTINGS = TrainingSettings(steps=8, batch_size=5, learning_rate=1e-3, validate_every=3)
+SETTINGS = TrainingSettings(steps=8, batch_size=5, learning_rate=1e-3, validate_every=3, precision="fp32")
 COMPUTE = ComputeSettings(tokens_per_batch=70)
 EXAMPLES = [*mixed_examples(), *(random_example(seed) for seed in range(10, 16))]
 
