@@ -21,6 +21,7 @@ from pipeline_steps.decoding.beam import Search
 from pipeline_steps.decoding.summarizer import BeamSummarizer
 from pipeline_steps.files import atomically
 from pipeline_steps.guidance.window import WindowReader
+from pipeline_steps.hardware import tune_process
 from pipeline_steps.hub import locate
 from pipeline_steps.models.checkpoints import load_pretrained
 from pipeline_steps.summarizing.writer import Writer
@@ -48,6 +49,12 @@ def faithful(model: str) -> Decoder:
 
 def transformers(model: str, batch_size: int) -> Decoder:
     return partial(generate_in_batches, load_pretrained(model), batch_size)
+
+
+def tuned_transformers(model: str, batch_size: int) -> Decoder:
+    """Shows how much of our lead is the allocator's."""
+    tune_process()
+    return transformers(model, batch_size)
 
 
 def ctranslate(model: str, compute_type: str, batch_size: int, workers: int) -> Decoder:
@@ -88,7 +95,7 @@ def main() -> None:
     parser = parser_with_corpus(__doc__)
     parser.add_argument("--model", default=DEFAULT_CHECKPOINT)
     parser.add_argument("--documents", type=int, nargs="+", default=[1, 16])
-    parser.add_argument("--transformers-batches", type=int, nargs="*", default=[1, 4])
+    parser.add_argument("--transformers-batches", type=int, nargs="*", default=[4, 16])
     parser.add_argument("--ctranslate-batches", nargs="*", default=["16x1", "8x2"], help="batch size x workers")
     parser.add_argument("--only", default="", help="run the decoders whose names match this regular expression")
     options = parser.parse_args()
@@ -102,6 +109,8 @@ def main() -> None:
         yield "faithsum fp32, faithful", partial(faithful, options.model)
         for size in options.transformers_batches:
             yield f"transformers, batch {size}", partial(transformers, options.model, size)
+        for size in options.transformers_batches[:1]:
+            yield f"transformers, batch {size}, our allocator", partial(tuned_transformers, options.model, size)
         for kind in ("float32", "int8"):
             for shape in options.ctranslate_batches:
                 yield (

@@ -1,0 +1,19 @@
+# FES against its backbone on a sample of CNN/DM, sized for 2 cores. Put the three files in data/cnndm/, then:
+#   snakemake --cores 2 --configfile benchmarks/evidence.yaml
+data:
+  train: data/cnndm/train.jsonl.gz
+  validation: data/cnndm/validation.jsonl.gz
+  test: data/cnndm/test.jsonl.gz
+  limit: {train: 500, validation: 100, test: 200}
+systems: [lead3, baseline, fes, fes_oracle]
+metrics: [rouge]
+evaluate: [validation]
+model: {backbone: facebook/bart-base, max_source_tokens: 512}
+qa:
+  generator: {precision: fast}
+  answerer: {precision: fast}
+training: {steps: 300, batch_size: 4, precision: fast}
+extractor: {epochs: 1, batch_size: 4, precision: fast}
+lm: {epochs: 2, batch_size: 4, precision: fast}
+decoding: {min_length: 56, max_length: 142, length_penalty: 2.0}
+compute: {threads: 1, shard_size: 250}
