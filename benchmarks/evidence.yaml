@@ -1,5 +1,6 @@
 # FES against its backbone on a sample of CNN/DM, sized for 2 cores. Put the three files in data/cnndm/, then:
 #   snakemake --cores 2 --configfile benchmarks/evidence.yaml
+name: evidence
 data:
   train: data/cnndm/train.jsonl.gz
   validation: data/cnndm/validation.jsonl.gz
@@ -7,7 +8,6 @@ data:
   limit: {train: 500, validation: 100, test: 200}
 systems: [lead3, baseline, fes, fes_oracle]
 metrics: [rouge]
-evaluate: [validation]
 model: {backbone: facebook/bart-base, max_source_tokens: 512}
 qa:
   generator: {precision: fast}
