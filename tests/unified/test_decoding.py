@@ -68,7 +68,7 @@ def test_a_trained_model_copies_names_that_it_never_saw():
 
 
 def test_adagrad_takes_the_papers_step_at_a_constant_rate():
-    rates = {"learning_rate": 0.15, "new_layers_learning_rate": 0.15, "max_gradient_norm": 1e9}
+    rates = {"learning_rate": 0.15, "new_layers_learning_rate": 0.15, "max_gradient_norm": 1e9, "precision": "fp32"}
     settings = TrainingSettings(optimizer="adagrad", schedule="constant", warmup_steps=0, weight_decay=0, **rates)
     assert [Schedule(settings, 640, 1).rate_factor(step) for step in (1, 100)] == [1, 1]
     model = toy_model(design())
@@ -76,7 +76,7 @@ def test_adagrad_takes_the_papers_step_at_a_constant_rate():
     [gradient] = torch.autograd.grad(model(examples)["loss"], weight)
     expected = weight.detach() - 0.15 * gradient / (0.1 + gradient**2).sqrt()
     Trainer(model, settings, ComputeSettings(), 1).step(examples, 1, 1.0)
-    torch.testing.assert_close(weight.detach(), expected)
+    torch.testing.assert_close(model.abstracter.v.detach().cpu(), expected)
 
 
 @pytest.mark.parametrize("reads", ["article", "extracted"])
