@@ -10,6 +10,7 @@ from pipeline_steps.models.unified.words import sentence_words
 from pipeline_steps.summarizing.guide import with_entities
 from pipeline_steps.summarizing.sections import sections
 from pipeline_steps.summarizing.unified_writer import write_unified
+from pipeline_steps.summarizing.writer import one_sentence_a_line
 from pipeline_steps.tables import Row
 
 
@@ -22,7 +23,7 @@ class UnifiedEngine:
         design = self.summarizer.model.design
         parts = [text]
         if design.abstracter and design.abstracter.reads == "article":
-            starts = [word.start for word in sentence_words(text, {"start": 0, "end": len(text)}, 0)]
+            starts = _word_starts(text)
             if len(starts) > design.abstracter.source_words:
                 parts = sections(text, starts, design.abstracter.source_words)
         if design.extractor:
@@ -31,7 +32,17 @@ class UnifiedEngine:
 
     def summarize(self, texts: list[str]) -> list[Row]:
         rows = with_entities([{"document": text} for text in texts], self.record)
-        return write_unified(self.summarizer, rows, self.faithful)
+        results = write_unified(self.summarizer, rows, self.faithful)
+        # A text that is shorter than any summary of it may be is its own summary.
+        least = self.summarizer.search.min_length if self.summarizer.search else 0
+        return [
+            result | {"summary": one_sentence_a_line(text)} if len(_word_starts(text)) < least else result
+            for text, result in zip(texts, results, strict=True)
+        ]
+
+
+def _word_starts(text: str) -> list[int]:
+    return [word.start for word in sentence_words(text, {"start": 0, "end": len(text)}, 0)]
 
 
 def _by_sentences(text: str, most: int) -> list[str]:

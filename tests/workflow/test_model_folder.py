@@ -37,7 +37,9 @@ def test_unified_systems_run_through_the_workflow_and_their_folder_summarizes_ne
     rates = [row for row in run.rows("metrics.parquet") if row["metric"] == "inconsistency_rate"]
     assert [row["system"] for row in rates] == systems
     document = run.rows("documents/test")[0]["document"]
-    [summary] = Summarizer(run.results / "models/unified", faithful=False, **DECODING).summarize_all([document])
+    summarizer = Summarizer(run.results / "models/unified", faithful=False, **DECODING)
+    summary, short = summarizer.summarize_all([document, "The shop opens at nine."])
+    assert short.text == "The shop opens at nine."
     assert summary.text == run.rows("summaries/unified")[0]["summary"]
     assert summary.extracted
     assert all(sentence in document for sentence in summary.extracted)
