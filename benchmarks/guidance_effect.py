@@ -27,6 +27,10 @@ def read_examples(run: Path, pairs: str, model: SummarizerModel, reader: WindowR
     return [summarizer_example(row, reader) | {"target": target_tokens(reader, row["summary"])} for row in rows]
 
 
+def likelihood_loss(logits: torch.Tensor, example: Row) -> float:
+    return -token_log_probs(logits, [example["target"]])[0].sum().item()
+
+
 def measure(model: SummarizerModel, example: Row, source: Encoded, wanted: list[int]) -> tuple[float, float]:
     """`Ls`, and the share of the guided heads' attention that falls on the `wanted` entities."""
     attended = []
@@ -35,7 +39,7 @@ def measure(model: SummarizerModel, example: Row, source: Encoded, wanted: list[
     for hook in hooks:
         hook.remove()
     mass = torch.cat(attended)[:, : model.settings.guided_heads].sum((0, 1))
-    return -token_log_probs(logits, [example["target"]])[0].sum().item(), (mass[wanted].sum() / mass.sum()).item()
+    return likelihood_loss(logits, example), (mass[wanted].sum() / mass.sum()).item()
 
 
 @torch.inference_mode()
@@ -55,7 +59,7 @@ def compare(run: Path, name: str) -> None:
         for label, example in {"oracle's": best, "extractor's": chosen[index], "another document's": foreign}.items():
             found.setdefault(label, []).append(measure(model, example, source, wanted))
         plain = model.backbone.decode(model.backbone.shift_right([best["target"]]), source)
-        loss = -token_log_probs(plain, [best["target"]])[0].sum().item()
+        loss = likelihood_loss(plain, best)
         found.setdefault("entity attention off; even share", []).append((loss, len(wanted) / len(best["entities"])))
     for label, values in found.items():
         losses, shares = zip(*values, strict=True)

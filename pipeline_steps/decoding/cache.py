@@ -70,7 +70,8 @@ class CachedDecoder:
         source_bias: Tensor | None = None,
     ) -> None:
         self.model, self.beams, self.position = model, beams, 0
-        states, packing = source = source[0].to(model.dtype), source[1]
+        source = source[0].to(model.dtype), source[1]
+        states, packing = source
         attentions = [cast(Attention, layer.source_attention) for layer in model.decoder.layers]
         unpadded = states.is_cpu and packing.longest >= LONG_SEQUENCE and source_bias is None
         self.source = UnpaddedMemory(attentions, source) if unpadded else Memory(attentions, source, source_bias)

@@ -21,18 +21,19 @@ def sections(text: str, token_starts: list[int], window: int) -> list[str]:
     room, end = max(1, window - SLACK), len(token_starts)
     breaks = [bisect_left(token_starts, span.end) for span in prose_spans(text)]
 
-    def best_cut(earliest: int, latest: int, otherwise: int) -> int:
+    def best_cut(earliest: int, latest: int) -> int | None:
         possible = breaks[bisect_left(breaks, earliest) : bisect_right(breaks, latest)]
-        return max(possible, key=lambda cut: _change_of_subject(text, token_starts[cut]), default=otherwise)
+        return max(possible, key=lambda cut: _change_of_subject(text, token_starts[cut]), default=None)
 
-    body = best_cut(end - room // 8, end - SHORTEST_CLOSE, end) if end > 2 * room else end
+    close = best_cut(end - room // 8, end - SHORTEST_CLOSE) if end > 2 * room else None
+    body = close or end
     cuts = [0]
     while (left := body - cuts[-1]) > room:
         count, full = math.ceil(left / room), cuts[-1] + room
         aim = cuts[-1] + math.ceil(left / count)
-        anywhere = best_cut(cuts[-1] + room // 3 + 1, full, aim)
-        cuts.append(best_cut(max(aim - room // 8, body - (count - 1) * room), min(aim + room // 8, full), anywhere))
-    offsets = [0, *(token_starts[cut] for cut in [*cuts[1:], body] if cut < end), len(text)]
+        near = best_cut(max(aim - room // 8, body - (count - 1) * room), min(aim + room // 8, full))
+        cuts.append(near or best_cut(cuts[-1] + room // 3 + 1, full) or aim)
+    offsets = [0, *(token_starts[cut] for cut in [*cuts, close] if cut), len(text)]
     return [part for start, stop in pairwise(offsets) if (part := text[start:stop].strip())]
 
 
