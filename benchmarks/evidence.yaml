@@ -7,7 +7,8 @@ data:
   test: data/cnndm/test.jsonl.gz
   limit: {train: 500, validation: 100, test: 200}
 systems: [lead3, baseline, fes, fes_oracle]
-metrics: [rouge]
+seeds: [2]
+scoring: {precision: fast}
 model: {backbone: facebook/bart-base, max_source_tokens: 512}
 qa:
   generator: {precision: fast}
@@ -15,5 +16,5 @@ qa:
 training: {steps: 300, batch_size: 4, precision: fast}
 extractor: {epochs: 1, batch_size: 4, precision: fast}
 lm: {epochs: 2, batch_size: 4, precision: fast}
-decoding: {min_length: 56, max_length: 142, length_penalty: 2.0}
+decoding: {min_length: 56, max_length: 142, length_penalty: 2.0, precision: fast}
 compute: {threads: 1, shard_size: 250}

@@ -17,7 +17,7 @@ def main() -> None:
     *examples, warm_up = fes_examples(options.corpus, max(options.documents) + 1, options.model)
     plain = BeamSummarizer.load(options.model, DecodingSettings())
     model = for_inference(SummarizerModel(plain.model.backbone, FesSettings()), "auto")
-    fes = BeamSummarizer(model, plain.search, plain.max_source_tokens)
+    fes = BeamSummarizer(model, plain.search, plain.max_source_tokens, pair_strength=0)
     fes.hypotheses([warm_up])
     show("documents", "backbone, seconds each", "FES, seconds each", "slower by, %")
     for count in options.documents:

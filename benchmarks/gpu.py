@@ -76,6 +76,7 @@ def make_examples(count: int, tiny: bool) -> list[Row]:
             "entities": [[[start, start + 2]] for start in starts],
             "questions": [tokens(draw.randint(9, 18)) for _ in range(8)],
             "answers": [draw.randrange(len(starts)) for _ in range(8)],
+            "confidences": [1.0] * 8,
         }
 
     return [example(index) for index in range(count)]

@@ -28,7 +28,8 @@ PADDED = {"padding": "max_length", "max_length": 512, "truncation": True, "retur
 def with_oracle_ranking(row: Row) -> Row:
     texts = [candidate["text"] for candidate in row["candidates"]]
     reference = [tokenize(line) for line in row["summary"].splitlines()]
-    return row | {"ranking": label_candidates(texts, range(len(texts)), reference, SETTINGS.pairs)[2]}
+    _, labels, ranking = label_candidates(texts, range(len(texts)), reference, SETTINGS.pairs)
+    return row | {"candidate_labels": labels, "ranking": ranking}
 
 
 def peer_seconds_per_candidate(tries: list[tuple[str, str]], batch_sizes: list[int]) -> float:

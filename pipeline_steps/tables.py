@@ -19,6 +19,7 @@ METADATA_KEY = b"faithsum"
 ROWS_PER_GROUP = 256
 SPAN = pa.struct([("start", pa.int32()), ("end", pa.int32())])
 SUMMARIES = pa.schema([("id", pa.string()), ("summary", pa.string())])
+CUT_OFF = ("cut_off", pa.bool_())  # of summaries from a search with a length limit
 
 Row = dict[str, Any]
 # A shard, a folder of shards, or several of either.

@@ -105,6 +105,7 @@ def random_example(seed, entities=4, questions=2, vocabulary=64, end_token=2):
         "entities": [[[a, a + 2], [b, b + 1]] for a, b in zip(starts[::2], starts[1::2], strict=True)],
         "questions": [tokens(3, 6) for _ in range(questions)],
         "answers": draw.sample(range(entities), questions),
+        "confidences": [draw.random() for _ in range(questions)],
     }
 
 
@@ -119,5 +120,5 @@ def wake_new_layers(model):
     torch.manual_seed(1)
     for name, parameter in model.named_parameters():
         if not name.startswith("backbone.") and not parameter.any():
-            torch.nn.init.normal_(parameter, std=0.2)
+            torch.nn.init.normal_(parameter, std=0.05 if "steering" in name else 0.2)
     return model

@@ -15,6 +15,9 @@ class DecodingSettings:
     no_repeat_ngram: int | None = setting(
         None, "No n-gram of this size repeats; 0 is off. Unset: the model's own.", ge=0
     )
+    pair_strength: float = setting(
+        2.0, "How strongly QA pairs draw the search to their answers' sentences, in a system that they steer.", ge=0
+    )
     faithful: bool = setting(
         False, "Write no name or number that the document lacks, and prefer a candidate that it supports."
     )

@@ -29,9 +29,18 @@ DEMO_CORPUS = {split: f"data/demo/{split}.jsonl" for split in SPLITS}
 class System:
     lineage: tuple[str, ...]  # from its root to its own name; the first with its model names the folder
     config: RunConfig
-    pairs: str = "extractor"
+    named_pairs: str | None = None
     checkpoint: str | None = None
     outside: SystemRow | None = None  # its summaries come from a file
+
+    @property
+    def pairs(self) -> str:
+        return self.named_pairs or "extractor"
+
+    @property
+    def guided(self) -> bool:
+        """Whether it reads QA pairs."""
+        return bool(self.named_pairs) if self.checkpoint else self.trains_backbone and self.config.fes.questions
 
     @property
     def trains_backbone(self) -> bool:
@@ -50,8 +59,7 @@ class System:
     @property
     def upper_bound(self) -> bool:
         """Whether it reads the reference of the document that it summarizes."""
-        guided = self.trains_backbone and self.config.fes.questions
-        return self.lineage[0] in ORACLE_ROOTS or (guided and self.pairs == "oracle")
+        return self.lineage[0] in ORACLE_ROOTS or (self.guided and self.pairs == "oracle")
 
 
 def preset_names() -> list[str]:
@@ -130,7 +138,7 @@ def resolve_system(config: RunConfig, name: str, descendants: tuple[str, ...] = 
         base,
         lineage=(*base.lineage, name),
         config=own,
-        pairs=row.pairs or base.pairs,
+        named_pairs=row.pairs or base.named_pairs,
         checkpoint=row.checkpoint or base.checkpoint,
     )
 

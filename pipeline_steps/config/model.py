@@ -13,7 +13,8 @@ class ModelSettings:
 @section
 class FesSettings:
     questions: bool = setting(True, "Question nodes in the graph, and the QA task.")
-    entity_attention: bool = setting(True, "Cross-attention over entities in each decoder layer.")
+    steering: bool = setting(True, "With those: the pairs bias the decoder's cross-attention towards their answers.")
+    entity_attention: bool = setting(False, "Cross-attention over entities in each decoder layer, as in `fes_paper`.")
     graph_rounds: int = setting(2, "Graph attention and feed-forward layers.", ge=1)
     guided_heads: int = setting(4, "How many of each layer's entity-attention heads the QA task guides.", ge=1)
     summary_weight: float = setting(1.0, "Weight of `Ls`, the summary's likelihood.", ge=0)
@@ -31,6 +32,10 @@ class FesSettings:
         return self.questions or self.entity_attention or self.sentence_attention
 
     @property
+    def steers(self) -> bool:
+        return self.questions and self.steering
+
+    @property
     def summarizes(self) -> bool:
         """False where no loss reaches the decoder, as in the model that learns the QA task alone."""
         aligned = self.questions and self.entity_attention and self.alignment_weight
@@ -41,4 +46,4 @@ class FesSettings:
             raise ValueError("every loss is switched off. Give summary_weight or answer_weight a value.")
 
 
-PLAIN = FesSettings(questions=False, entity_attention=False, margin_weight=0)
+PLAIN = FesSettings(questions=False, steering=False, entity_attention=False, margin_weight=0)

@@ -31,7 +31,7 @@ class QuestionModel:
 @section
 class AnswerModel:
     model: str = setting(
-        "distilbert/distilbert-base-cased-distilled-squad",
+        "deepset/tinyroberta-squad2",
         "An extractive QA model, or a T5, BART or PEGASUS model that writes answers.",
     )
     prompt: str = setting(

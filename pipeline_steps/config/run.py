@@ -22,7 +22,7 @@ class RunConfig:
     seed: int = setting(1, "Seeds the split, the training order, new layers, dropout and the bootstrap.", ge=0)
     systems: tuple[str, ...] = setting(("lead3", "baseline", "fes"), "What to compare.", min_length=1)
     seeds: tuple[int, ...] = setting((), "Repeat each trained system with these seeds too.")
-    metrics: tuple[MetricName, ...] = setting(("rouge",), "What to measure.", min_length=1)
+    metrics: tuple[MetricName, ...] = setting(("rouge", "nli", "entities", "copying"), "What to measure.", min_length=1)
     evaluate: tuple[Literal["test", "validation"], ...] = setting(
         ("test",), "Splits to summarize and score. Use `validation` to make choices.", min_length=1
     )

@@ -19,7 +19,7 @@ class SystemRow:
         None,
         "Who picks the pairs: the `extractor`; the `oracle`, from the test reference; or `random`, in training too.",
     )
-    checkpoint: str | None = setting(None, "Summarize with this BART or PEGASUS checkpoint, and train nothing.")
+    checkpoint: str | None = setting(None, "Summarize with this BART or PEGASUS checkpoint, not retrained.")
     outputs: str | None = setting(None, "A file with another system's summaries of the test documents.")
     validation_outputs: str | None = setting(None, "Likewise, of the validation documents.")
     outputs_column: str | None = setting(None, "The column of summaries, if it has no usual name.")
@@ -75,11 +75,12 @@ _NO_INCONSISTENCY = {"unified": {"weights": {"inconsistency": 0}}}
 BUILT_IN = {
     "baseline": SystemRow(settings={"fes": asdict(PLAIN)}),
     "fes_oracle": SystemRow(pairs="oracle"),
-    "fes_no_multitask": SystemRow(settings={"fes": {"questions": False}}),
-    "fes_no_qa_attention": SystemRow(settings={"fes": {"entity_attention": False}}),
+    "fes_paper": SystemRow(settings={"fes": {"steering": False, "entity_attention": True}}),
+    "fes_no_multitask": SystemRow(base="fes_paper", settings={"fes": {"questions": False}}),
+    "fes_no_qa_attention": SystemRow(base="fes_paper", settings={"fes": {"entity_attention": False}}),
     "fes_no_margin": SystemRow(settings={"fes": {"margin_weight": 0}}),
     "fes_random_pairs": SystemRow(pairs="random"),
-    "fes_qa_only": SystemRow(settings={"fes": {"summary_weight": 0, "margin_weight": 0, "entity_attention": False}}),
+    "fes_qa_only": SystemRow(base="fes_no_qa_attention", settings={"fes": {"summary_weight": 0, "margin_weight": 0}}),
     "fes_unified": SystemRow(settings={"fes": {"sentence_attention": True}}),
     "unified_no_inconsistency": SystemRow(base="unified", settings=_NO_INCONSISTENCY),
     "extractor_no_inconsistency": SystemRow(base="extractor_end_to_end", settings=_NO_INCONSISTENCY),

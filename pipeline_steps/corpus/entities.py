@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from pipeline_steps.batching import chunks_by_size
+from pipeline_steps.corpus.abbreviations import find_definitions
 from pipeline_steps.tables import Row
 
 if TYPE_CHECKING:
@@ -15,6 +16,12 @@ if TYPE_CHECKING:
 NOUN_CHUNK = "NOUN"
 CHARACTERS_PER_BATCH = 20_000  # spaCy's memory grows with a batch's text
 _BLANK_LINE = re.compile(r"\n\s*\n")
+# Before "of", these only count or classify what follows.
+_MEASURES = re.compile(
+    "amount|bit|bunch|case|class|couple|deal|family|form|handful|kind|lack|lot|majority|matter|number|pair|part"
+    "|plenty|range|rest|series|set|sort|term|type|variety|way"
+)
+_SELF_REFERENCES = ("approach", "article", "paper", "study", "work")  # after "this" or "our"
 
 
 @dataclass
@@ -24,12 +31,12 @@ class _Candidate:
     mentions: list[tuple[int, int]] = field(default_factory=list)
 
 
-def annotate(nlp: "Language", texts: Iterable[str]) -> Iterator[Row]:
+def annotate(nlp: "Language", texts: Iterable[str], refine: bool = True) -> Iterator[Row]:
     """For each text, its `sentences` and its `candidates` in order of first mention."""
     for batch in chunks_by_size(texts, len, CHARACTERS_PER_BATCH):
         with nlp.memory_zone():  # else the vocabulary grows with the corpus
             docs = nlp.pipe([_with_paragraphs(nlp.make_doc(text)) for text in batch])
-            rows = [{"sentences": _sentences(doc), "candidates": _candidates(doc)} for doc in docs]
+            rows = [{"sentences": _sentences(doc), "candidates": _candidates(doc, refine)} for doc in docs]
         yield from rows
 
 
@@ -47,18 +54,18 @@ def _sentences(doc: "Doc") -> list[Row]:
     return [{"start": words[0].idx, "end": words[-1].idx + len(words[-1])} for words in spans if words]
 
 
-def _candidates(doc: "Doc") -> list[Row]:
+def _candidates(doc: "Doc", refine: bool) -> list[Row]:
     # A chunk headed by a name ("agent Clint Hill") is that name again.
     chunks = [chunk for chunk in doc.noun_chunks if chunk.root.pos_ != "PRON" and not chunk.root.ent_type_]
+    spans = [*((entity, entity.label_) for entity in doc.ents), *((chunk, NOUN_CHUNK) for chunk in chunks)]
     found: dict[str, _Candidate] = {}
-    for span, label in [
-        *((entity, entity.label_) for entity in doc.ents),
-        *((c, NOUN_CHUNK) for c in chunks),
-    ]:
+    for span, label in spans:
         core = _trim(span)
-        if any(character.isalnum() for character in core.text):
-            candidate = found.setdefault(" ".join(core.text.casefold().split()), _Candidate(core.text, label))
+        if any(character.isalnum() for character in core.text) and not (refine and _names_nothing(span)):
+            candidate = found.setdefault(_key(core.text), _Candidate(core.text, label))
             candidate.mentions.append((core.start_char, core.end_char))
+    if refine:
+        _merge_abbreviations(doc.text, found)
     candidates = sorted(_merge_names(found), key=lambda candidate: min(candidate.mentions))
     return [
         {
@@ -68,6 +75,42 @@ def _candidates(doc: "Doc") -> list[Row]:
         }
         for candidate in candidates
     ]
+
+
+def _key(text: str) -> str:
+    return " ".join(text.casefold().split())
+
+
+def _names_nothing(span: "Span") -> bool:
+    """A measure ("a great deal of"), the text itself ("this paper"), or a phrase cut inside a bracket or a word."""
+    head, rest, text = span.root.lemma_.lower(), span.doc[span.end : span.end + 1].text, _trim(span).text
+    if (_MEASURES.fullmatch(head) and rest == "of") or (head in _SELF_REFERENCES and span[0].lower_ in ("this", "our")):
+        return True
+    before = span.doc[span.start - 1].text_with_ws if span.start else ""
+    is_cut = before == "-" or (rest == "-" and not span[-1].whitespace_)
+    return is_cut or text.count("(") != text.count(")")
+
+
+def _merge_abbreviations(text: str, found: dict[str, _Candidate]) -> None:
+    """Make one candidate of "generative adversarial networks (GANs)", "GAN" and "GANs"."""
+    definitions = list(find_definitions(text))
+    owners: dict[str, _Candidate] = {}
+    for full, short in definitions:
+        name, stem = text[slice(*full)], text[slice(*short)].removesuffix("s")
+        merged = owners.get(_key(stem)) or owners.get(_key(name)) or _Candidate(name, NOUN_CHUNK)
+        merged.mentions += [full, short]
+        owners |= dict.fromkeys(map(_key, (name, stem, f"{stem}s")), merged)
+    defining = {offset for (start, _), (_, end) in definitions for offset in range(start, end)}
+    for key, candidate in list(found.items()):
+        # Inside a definition, the tagger finds pieces of the name.
+        candidate.mentions = [(start, end) for start, end in candidate.mentions if end - 1 not in defining]
+        if key in owners:
+            owners[key].mentions += candidate.mentions
+            if owners[key].label == NOUN_CHUNK:
+                owners[key].label = candidate.label
+        if key in owners or not candidate.mentions:
+            del found[key]
+    found |= {_key(merged.text): merged for merged in owners.values()}
 
 
 def _trim(span: "Span") -> "Span":

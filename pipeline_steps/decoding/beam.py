@@ -54,6 +54,10 @@ class Search:
             force_end=own.forced_eos_token_id is not None,
         )
 
+    def cut_off(self, tokens: list[int]) -> bool:
+        """Whether a finished hypothesis stopped because it had to."""
+        return len(tokens) + 1 == self.max_length and (self.force_end or tokens[-1] != self.end_token)
+
 
 class Hypothesis(NamedTuple):
     tokens: list[int]  # without the start token

@@ -6,46 +6,50 @@ import torch
 from torch import Tensor, nn
 
 from pipeline_steps.models.attention import LONG_SEQUENCE, Attention, mask_to_bias
-from pipeline_steps.models.transformer import Encoded, Transformer
+from pipeline_steps.models.transformer import Encoded, SourceBias, Transformer
 
 
 class Memory:
     """Keys and values of what every step attends to, kept once per document: its beams are the queries."""
 
-    def __init__(self, attentions: list[Attention], encoded: Encoded, bias: Tensor | None = None) -> None:
+    def __init__(self, attentions: list[Attention], encoded: Encoded, bias: SourceBias | None = None) -> None:
         states, packing = encoded
         self.keys = [a.split_heads(packing.pad(a.key(states))).contiguous() for a in attentions]
         self.values = [a.split_heads(packing.pad(a.value(states))).contiguous() for a in attentions]
-        self.bias = mask_to_bias(packing.mask, self.keys[0].dtype)[:, None, None]
-        if bias is not None:
-            self.bias += bias[:, None, None]
+        padding = mask_to_bias(packing.mask, self.keys[0].dtype)[None, :, None, None]
+        self.bias = padding if bias is None else padding + bias[:, :, :, None].to(padding.dtype)
 
     def attend(self, layer: int, attention: Attention, states: Tensor) -> Tensor:
         queries = attention.split_heads(attention.query(states))
-        return attention.output(attention.mix(queries, self.keys[layer], self.values[layer], self.bias))
+        bias = self.bias.expand(len(self.keys), -1, -1, -1, -1)[layer]
+        return attention.output(attention.mix(queries, self.keys[layer], self.values[layer], bias))
 
     def keep(self, rows: list[int]) -> None:
         self.keys, self.values = _keep(self.keys, rows), _keep(self.values, rows)
-        self.bias = self.bias[rows]
+        self.bias = self.bias[:, rows]
 
 
 class UnpaddedMemory:
     """The same for long documents on a CPU, where reading this memory is what attention costs."""
 
-    def __init__(self, attentions: list[Attention], encoded: Encoded) -> None:
+    def __init__(self, attentions: list[Attention], encoded: Encoded, bias: SourceBias | None = None) -> None:
         states, packing = encoded
-        self.documents: list[list[tuple[Tensor, Tensor]]] = []
-        for own in states.split(packing.lengths):
-            parts = ((a.split_heads(a.key(own)), a.split_heads(a.value(own)).mT) for a in attentions)
-            self.documents.append([(keys.contiguous(), values.contiguous()) for keys, values in parts])
+        self.documents: list[list[tuple[Tensor, Tensor, Tensor | None]]] = []
+        for document, own in enumerate(states.split(packing.lengths)):
+            self.documents.append([])
+            for layer, attention in enumerate(attentions):
+                keys, values = attention.split_heads(attention.key(own)), attention.split_heads(attention.value(own))
+                added = None if bias is None else bias[layer, document, :, : len(own), None].to(keys.dtype)
+                self.documents[-1].append((keys.contiguous(), values.mT.contiguous(), added))
 
     def attend(self, layer: int, attention: Attention, states: Tensor) -> Tensor:
         queries = attention.split_heads(attention.query(states) * attention.scale).contiguous().mT
-        # Both products have the large matrix on the left, the order that BLAS streams fastest.
-        mixed = [
-            torch.bmm(layers[layer][1], torch.bmm(layers[layer][0], own).mT.softmax(-1).mT)
-            for layers, own in zip(self.documents, queries, strict=True)
-        ]
+        mixed = []
+        for layers, own in zip(self.documents, queries, strict=True):
+            keys, values, bias = layers[layer]
+            # Both products have the large matrix on the left, the order that BLAS streams fastest.
+            scores = torch.bmm(keys, own) if bias is None else torch.bmm(keys, own).add_(bias)
+            mixed.append(torch.bmm(values, scores.mT.softmax(-1).mT))
         return attention.output(attention.merge_heads(torch.stack(mixed).mT))
 
     def keep(self, rows: list[int]) -> None:
@@ -56,7 +60,6 @@ class CachedDecoder:
     """Self-attention's cache is never reordered: each step appends its beams, and a beam sees its ancestors.
 
     `branches` are modules with a `norm` and an `attention`, one a layer, that attend to `guidance`.
-    `source_bias` [documents, longest source] is added to the scores of cross-attention.
     """
 
     def __init__(
@@ -67,14 +70,14 @@ class CachedDecoder:
         max_length: int,
         branches: nn.ModuleList | None = None,
         guidance: Encoded | None = None,
-        source_bias: Tensor | None = None,
+        source_bias: SourceBias | None = None,
     ) -> None:
         self.model, self.beams, self.position = model, beams, 0
         source = source[0].to(model.dtype), source[1]
         states, packing = source
         attentions = [cast(Attention, layer.source_attention) for layer in model.decoder.layers]
-        unpadded = states.is_cpu and packing.longest >= LONG_SEQUENCE and source_bias is None
-        self.source = UnpaddedMemory(attentions, source) if unpadded else Memory(attentions, source, source_bias)
+        unpadded = states.is_cpu and packing.longest >= LONG_SEQUENCE
+        self.source = (UnpaddedMemory if unpadded else Memory)(attentions, source, source_bias)
         self.branches: list[Any] = list(branches or ())
         self.guidance = None
         if self.branches and guidance is not None and guidance[1].longest:

@@ -1,7 +1,9 @@
 """Text from a prompt, with a sequence-to-sequence model."""
 
+import math
 import re
 from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 import torch
 
@@ -17,6 +19,12 @@ from pipeline_steps.models.tokenization import load_tokenizer
 MAX_PROMPT_TOKENS = 512
 
 
+class Completion(NamedTuple):
+    text: str
+    mean_probability: float  # the geometric mean over its tokens
+    watched_probability: float  # that the text begins with the watched token
+
+
 class PromptedModel:
     def __init__(self, name: str, prompt: str, beams: int, max_length: int, precision: Precision) -> None:
         pretrained = load_pretrained(name)
@@ -30,16 +38,18 @@ class PromptedModel:
         *self.opening, self.closing = self.tokenizer("").input_ids
 
     @torch.inference_mode()
-    def complete(self, fields: Sequence[dict[str, str]], watched_token: int = 0) -> list[tuple[str, float]]:
-        """For each filling of the prompt: the text, and the probability that it begins with `watched_token`."""
+    def complete(self, fields: Sequence[dict[str, str]], watched_token: int = 0) -> list[Completion]:
+        """What the model writes for each filling of the prompt."""
 
-        def run(prompts: list[list[int]]) -> Iterable[tuple[str, float]]:
+        def run(prompts: list[list[int]]) -> Iterable[Completion]:
             source = encode_in_passes(self.model, prompts)
             kind = decoder_class(self.model.device, len(prompts) * self.search.beams)
             decoder = kind(self.model, source, self.search.beams, self.search.max_length)
             found = beam_search(decoder, len(prompts), self.search, self.model.device)
-            texts = self.tokenizer.batch_decode([best.tokens for best, *_ in found], skip_special_tokens=True)
-            return zip(map(str.strip, texts), decoder.first_log_probs[:, watched_token].exp().tolist(), strict=True)
+            watched = decoder.first_log_probs[:, watched_token].exp().tolist()
+            for ((tokens, score), *_), probability in zip(found, watched, strict=True):
+                text = self.tokenizer.decode(tokens, skip_special_tokens=True).strip()
+                yield Completion(text, math.exp(score * len(tokens) ** (self.search.length_penalty - 1)), probability)
 
         return map_searches(run, [self.encode(filling) for filling in fields], len, self.model, self.search)
 

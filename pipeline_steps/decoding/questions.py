@@ -23,15 +23,20 @@ class Answer(NamedTuple):
     answerability: float  # the model's belief, from 0 to 1, that the context holds an answer
 
 
+class Question(NamedTuple):
+    text: str
+    fluency: float  # its probability under the generator, as a geometric mean over its tokens
+
+
 class QuestionGenerator:
     def __init__(self, settings: QuestionModel) -> None:
         self.model = PromptedModel(
             settings.model, settings.prompt, settings.beams, settings.max_length, settings.precision
         )
 
-    def ask(self, answers: Sequence[str], contexts: Sequence[str]) -> list[str]:
+    def ask(self, answers: Sequence[str], contexts: Sequence[str]) -> list[Question]:
         fields = [{"answer": answer, "context": context} for answer, context in zip(answers, contexts, strict=True)]
-        return [question for question, _ in self.model.complete(fields)]
+        return [Question(written.text, written.mean_probability) for written in self.model.complete(fields)]
 
 
 class GenerativeAnswerer:
@@ -41,7 +46,7 @@ class GenerativeAnswerer:
 
     def answer(self, questions: Sequence[str], contexts: Sequence[str]) -> list[Answer]:
         fields = [{"question": q, "context": context} for q, context in zip(questions, contexts, strict=True)]
-        return [Answer(text, 1 - refusal) for text, refusal in self.model.complete(fields, self.refusal)]
+        return [Answer(own.text, 1 - own.watched_probability) for own in self.model.complete(fields, self.refusal)]
 
 
 class _Window(NamedTuple):
@@ -60,6 +65,10 @@ class ExtractiveAnswerer:
         )
         self.tokenizer = load_tokenizer(settings.model)
         self.max_length = settings.max_length
+        # Encoding trims the spaces off RoBERTa's offsets. Joining two encodings would trim a letter too.
+        self.joiner = load_tokenizer(settings.model).backend_tokenizer
+        if hasattr(self.joiner.post_processor, "trim_offsets"):
+            self.joiner.post_processor.trim_offsets = False
 
     @torch.inference_mode()
     def answer(self, questions: Sequence[str], contexts: Sequence[str]) -> list[Answer]:
@@ -79,8 +88,7 @@ class ExtractiveAnswerer:
         first, second = self.tokenizer([question, context], add_special_tokens=False).encodings
         first.truncate(QUESTION_TOKENS)
         second.truncate(WINDOW_TOKENS - len(first) - self.tokenizer.num_special_tokens_to_add(True), WINDOW_OVERLAP)
-        join = self.tokenizer.backend_tokenizer.post_process
-        return [join(first, part) for part in [second, *second.overflowing]]
+        return [self.joiner.post_process(first, part) for part in [second, *second.overflowing]]
 
     def _best_spans(self, windows: list[_Window]) -> Iterable[tuple[float, Answer]]:
         def padded(rows: Iterable[list[int]], value: int = 0) -> torch.Tensor:

@@ -8,14 +8,17 @@ import torch
 
 from pipeline_steps.config.decoding import DecodingSettings
 from pipeline_steps.config.model import PLAIN, FesSettings
+from pipeline_steps.config.stored import stored_section
 from pipeline_steps.decoding.batched import encode_in_passes, map_searches
 from pipeline_steps.decoding.beam import Hypothesis, Search, Stepper, beam_search
 from pipeline_steps.decoding.inference import for_inference
 from pipeline_steps.decoding.replayed import decoder_class
 from pipeline_steps.hub import locate
 from pipeline_steps.models.checkpoints import adopt, load_pretrained
+from pipeline_steps.models.fes.steering import steer, towards_sentences
 from pipeline_steps.models.folder import RECORD, load_new_layers, read_record
 from pipeline_steps.models.summarizer import SummarizerModel
+from pipeline_steps.models.transformer import SourceBias
 from pipeline_steps.tables import Row
 
 # Changes what a decoder offers the search, for a batch of examples.
@@ -23,8 +26,15 @@ Wrapper = Callable[[Stepper, list[Row]], Stepper]
 
 
 class BeamSummarizer:
-    def __init__(self, model: SummarizerModel, search: Search, max_source_tokens: int) -> None:
+    def __init__(
+        self,
+        model: SummarizerModel,
+        search: Search,
+        max_source_tokens: int,
+        pair_strength: float = DecodingSettings.pair_strength,
+    ) -> None:
         self.model, self.search, self.max_source_tokens = model, search, max_source_tokens
+        self.pair_strength = pair_strength
 
     @classmethod
     def load(cls, name: str | Path, settings: DecodingSettings) -> "BeamSummarizer":
@@ -34,12 +44,12 @@ class BeamSummarizer:
         fes = PLAIN
         if (folder / RECORD).is_file():
             record = read_record(folder, "train_summarizer").settings
-            fes, window = FesSettings(**record["fes"]), record["model"]["max_source_tokens"]
+            fes, window = FesSettings(**stored_section(record, "fes")), record["model"]["max_source_tokens"]
         model = SummarizerModel(adopt(pretrained), fes)
         if fes.has_graph:
             load_new_layers(model, folder)
         search = Search.for_model(pretrained.generation_config, model.backbone.start_token, settings, longest)
-        return cls(for_inference(model, settings.precision), search, window)
+        return cls(for_inference(model, settings.precision), search, window, settings.pair_strength)
 
     @torch.inference_mode()
     def hypotheses(
@@ -58,12 +68,25 @@ class BeamSummarizer:
     def _search(self, search: Search, wrap: Wrapper | None, examples: list[Row]) -> list[list[Hypothesis]]:
         backbone, fes = self.model.backbone, self.model.fes
         source = encode_in_passes(backbone, [example["source"] for example in examples])
-        branches = entities = bias = None
+        branches = entities = None
+        bias = self._steering(examples)
         if fes is not None and (fes.branches is not None or fes.sentence_attention is not None):
             graph = fes.read(backbone, examples, source)
             branches, entities = fes.branches, graph.entities
             if fes.sentence_attention is not None:
-                bias = fes.sentence_attention.read(examples, graph.sentences).bias
+                by_sentence = fes.sentence_attention.read(examples, graph.sentences).bias[:, None]
+                bias = by_sentence.expand(len(backbone.decoder.layers), -1, -1, -1) + (0 if bias is None else bias)
         kind = decoder_class(backbone.device, len(examples) * search.beams)
         decoder = kind(backbone, source, search.beams, search.max_length, branches, entities, bias)
         return beam_search(wrap(decoder, examples) if wrap else decoder, len(examples), search, backbone.device)
+
+    def _steering(self, examples: list[Row]) -> SourceBias | None:
+        """Under teacher forcing the reference itself leads attention to its sentences, so training cannot learn
+        how much a search needs to be led. That part is a setting, and the only one for a model that knows no pairs.
+        """
+        backbone, fes = self.model.backbone, self.model.fes
+        learned = None if fes is None else fes.steering
+        if not any(example.get("answers") for example in examples) or (self.model.settings.questions and not learned):
+            return None
+        strengths = towards_sentences(self.pair_strength, len(backbone.decoder.layers), backbone.device)
+        return steer(examples, strengths if learned is None else strengths + learned.strengths)

@@ -57,7 +57,7 @@ class UnifiedSummarizer:
         """From each `document` and its `sentences` (spans): the `summary`, one sentence a line, and
 
         - with an extractor, `sentence_probabilities`, the indices `extracted`, and `extracted_sentences`;
-        - with an abstracter, `word_attention`: the span and total `alpha'` of each word that it read;
+        - with an abstracter, `cut_off`, and `word_attention`: the span and total `alpha'` of each word that it read;
         - with both, `inconsistency_rate`, from 0 to 100.
         """
         design = self.model.design.abstracter
@@ -103,10 +103,11 @@ class UnifiedSummarizer:
         attended = abstracter.attend(source, summaries)
         steps = zip(examples, summaries, attended.log_alpha.cpu(), attended.attention.cpu(), strict=True)
         for example, ids, log_alpha, attention in steps:
-            ids = ids[: -1 if ids[-1] == END else None]
+            cut_off, ids = search.cut_off(ids), ids[: -1 if ids[-1] == END else None]
             attention = attention[: len(ids), : len(example["source"])]
             result: Row = {
                 "summary": self._text(example, ids, attention),
+                "cut_off": cut_off,
                 "word_attention": [
                     {"start": word.start, "end": word.end, "weight": round(weight, 3)}
                     for word, weight in zip(example["words"], attention.sum(0).tolist(), strict=True)

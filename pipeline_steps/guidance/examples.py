@@ -2,7 +2,6 @@
 
 import re
 
-from pipeline_steps.errors import UserError
 from pipeline_steps.guidance.window import Window, WindowReader
 from pipeline_steps.tables import Row
 
@@ -28,10 +27,11 @@ def extractor_example(row: Row, window: Window, encoder: WindowReader | None) ->
 
 
 def in_model_order(row: Row, window: Window) -> tuple[list[int], list[Row]]:
-    """The candidates inside the window, and the pairs. Alphabetical order gives away no rank or position."""
+    """The candidates inside the window, and the pairs about them. Alphabetical order gives away no rank or position."""
     candidates = row["candidates"]
     inside = sorted(window.inside(candidates), key=lambda index: candidates[index]["text"].casefold())
-    return inside, sorted(row.get("pairs", []), key=lambda pair: pair["question"].casefold())
+    pairs = (pair for pair in row.get("pairs", []) if pair["candidate"] in inside)
+    return inside, sorted(pairs, key=lambda pair: pair["question"].casefold())
 
 
 def summarizer_example(row: Row, reader: WindowReader) -> Row:
@@ -42,11 +42,6 @@ def summarizer_example(row: Row, reader: WindowReader) -> Row:
         return example
     candidates = row["candidates"]
     inside, pairs = in_model_order(row, window)
-    if stray := [pair["answer"] for pair in pairs if pair["candidate"] not in inside]:
-        raise UserError(
-            f'Document "{row["id"]}": the answer "{stray[0]}" lies outside the window. '
-            "Use QA pairs made with the same backbone and max_source_tokens."
-        )
     return example | {
         "sentences": [window.token_span(span) for span in row["sentences"] if span["start"] < window.end],
         "entities": [[window.token_span(span) for span in window.mentions(candidates[i])] for i in inside],
@@ -55,4 +50,5 @@ def summarizer_example(row: Row, reader: WindowReader) -> Row:
             for pair in pairs
         ],
         "answers": [inside.index(pair["candidate"]) for pair in pairs],
+        "confidences": [pair.get("confidence", 1.0) for pair in pairs],
     }

@@ -4,7 +4,9 @@ from bisect import bisect_right
 from dataclasses import dataclass, field
 
 from pipeline_steps.config.guidance import QaSettings
+from pipeline_steps.corpus.entities import NOUN_CHUNK
 from pipeline_steps.decoding.questions import Answerer, QuestionGenerator, load_answerer
+from pipeline_steps.guidance.echo import echo_question
 from pipeline_steps.metrics.squad import answer_words
 from pipeline_steps.tables import Row
 
@@ -23,6 +25,40 @@ class _Progress:
         return self.row["ranking"][len(self.pairs) :]
 
 
+class _Attempt:
+    """One candidate answer, and how its latest question fared."""
+
+    def __init__(self, row: Row, index: int) -> None:
+        self.row, self.index, self.names = row, index, _names(row, index)
+        self.label, self.mention = row["candidates"][index]["label"], row["candidates"][index]["mentions"][0]
+        self.answer = " ".join(row["document"][self.mention["start"] : self.mention["end"]].split())
+        self.ask("", "")
+
+    def ask(self, question: str, asked_by: str) -> None:
+        self.question, self.asked_by = question, asked_by
+        self.refusal = _fault_of(question, self.names)
+        self.predicted_answer: str | None = None
+
+    def passage(self, sentences: int) -> str:
+        return passage_around(self.row, self.mention, sentences)
+
+    def echo(self) -> str:
+        text, (start, end) = self.row["document"], _passage_span(self.row, self.mention, 1)
+        return echo_question(text[start : self.mention["start"]], text[self.mention["end"] : end], self.label)
+
+    def pair(self) -> Row:
+        return {
+            "id": self.row["id"],
+            "candidate": self.index,
+            "answer": self.answer,
+            "question": self.question,
+            "asked_by": self.asked_by,
+            "predicted_answer": self.predicted_answer,
+            "refusal": self.refusal,
+            "confidence": _confidence(self.row, self.index),
+        }
+
+
 class PairMaker:
     def __init__(self, settings: QaSettings, generator: QuestionGenerator, answerer: Answerer) -> None:
         self.settings, self.generator, self.answerer = settings, generator, answerer
@@ -32,7 +68,7 @@ class PairMaker:
         return cls(settings, QuestionGenerator(settings.generator), load_answerer(settings.answerer))
 
     def make(self, rows: list[Row]) -> list[list[Row]]:
-        """Every pair tried for each row of `document`, `sentences`, `candidates` and `ranking`, best first."""
+        """Every pair tried for each row of `document`, `sentences`, `candidates` and their ranks, best first."""
         documents = [_Progress(row) for row in rows]
         while unfinished := [document for document in documents if document.waiting and self._wanted(document)]:
             spare = -(-SMALLEST_ROUND // len(unfinished))
@@ -53,28 +89,32 @@ class PairMaker:
         return self.settings.pairs - len(document.questions)
 
     def _round_trip(self, tries: list[tuple[_Progress, int]]) -> list[Row]:
-        pairs: list[Row] = []
-        contexts, passages = [], []
-        for document, index in tries:
-            row = document.row
-            mention = row["candidates"][index]["mentions"][0]
-            answer = " ".join(row["document"][mention["start"] : mention["end"]].split())
-            pairs.append({"id": row["id"], "candidate": index, "answer": answer, "predicted_answer": None})
-            contexts.append(passage_around(row, mention, self.settings.question_sentences))
-            passages.append(passage_around(row, mention, self.settings.passage_sentences))
+        """The generator asks first. It garbles most questions about noun phrases, so it is spared those."""
+        settings, attempts = self.settings, [_Attempt(document.row, index) for document, index in tries]
+        named = [attempt for attempt in attempts if not settings.echo_questions or attempt.label != NOUN_CHUNK]
+        contexts = [attempt.passage(settings.question_sentences) for attempt in named]
+        for attempt, question in zip(named, self.generator.ask([a.answer for a in named], contexts), strict=True):
+            attempt.ask(question.text, "generator")
+            if attempt.refusal is None and question.fluency < settings.min_fluency:
+                attempt.refusal = "the generator is unsure of the question"
+        self._verify(named)
 
-        questions = self.generator.ask([pair["answer"] for pair in pairs], contexts)
-        names = [_names(document.row, index) for document, index in tries]
-        for pair, question, own in zip(pairs, questions, names, strict=True):
-            pair |= {"question": question, "refusal": _fault_of(question, own)}
+        if settings.echo_questions:
+            failed = [attempt for attempt in attempts if attempt.refusal]
+            for attempt in failed:
+                attempt.ask(attempt.echo(), "echo")
+            self._verify(failed)
+        return [attempt.pair() for attempt in attempts]
 
-        sound = [index for index, pair in enumerate(pairs) if pair["refusal"] is None]
-        answers = self.answerer.answer([questions[i] for i in sound], [passages[i] for i in sound])
-        for index, found in zip(sound, answers, strict=True):
-            pairs[index]["predicted_answer"] = found.text
-            if _normalized(found.text) not in names[index]:
-                pairs[index]["refusal"] = "another answer came back"
-        return pairs
+    def _verify(self, attempts: list[_Attempt]) -> None:
+        sound = [attempt for attempt in attempts if attempt.refusal is None]
+        passages = [attempt.passage(self.settings.passage_sentences) for attempt in sound]
+        for attempt, found in zip(sound, self.answerer.answer([a.question for a in sound], passages), strict=True):
+            attempt.predicted_answer = found.text
+            if _normalized(found.text) not in attempt.names:
+                attempt.refusal = "another answer came back"
+            elif found.answerability < self.settings.min_answerability:
+                attempt.refusal = "the passage does not answer it"
 
     def _record(self, document: _Progress, pair: Row) -> None:
         question = _normalized(pair["question"])
@@ -89,14 +129,22 @@ class PairMaker:
 
 def passage_around(row: Row, mention: Row, count: int) -> str:
     """`count` sentences with the mention in the middle, or as near to it as the document's edges allow."""
+    return " ".join(row["document"][slice(*_passage_span(row, mention, count))].split())
+
+
+def _passage_span(row: Row, mention: Row, count: int) -> tuple[int, int]:
     sentences = row["sentences"]
     own = bisect_right(sentences, mention["start"], key=lambda sentence: sentence["start"]) - 1
     first = max(0, min(own - count // 2, len(sentences) - count))
     chosen = sentences[first : first + count]
     reach = CHARACTERS_PER_SENTENCE * count
     start = max(chosen[0]["start"], mention["start"] - reach)
-    end = min(max(chosen[-1]["end"], mention["end"]), mention["end"] + reach)
-    return " ".join(row["document"][start:end].split())
+    return start, min(max(chosen[-1]["end"], mention["end"]), mention["end"] + reach)
+
+
+def _confidence(row: Row, candidate: int) -> float:
+    """That a summary needs the answer: the oracle's label, or the extractor's probability."""
+    return float(row["candidate_labels" if "candidate_labels" in row else "candidate_scores"][candidate])
 
 
 def _normalized(text: str) -> str:

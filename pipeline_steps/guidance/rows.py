@@ -12,11 +12,14 @@ from pipeline_steps.tables import Row, join_rows, read_rows
 def guided_rows(
     fes: FesSettings, documents: Path, columns: Sequence[str], entities: Path | None, qa_pairs: Path | None
 ) -> Iterator[Row]:
-    """`columns` of the documents, with the entities and selected pairs that a model with these settings reads."""
+    """`columns` of the documents, with the entities and selected pairs that a model with these settings reads.
+
+    A plain model needs neither, but is steered by `qa_pairs` if it is given them.
+    """
     rows = read_rows(documents, columns)
-    if fes.has_graph:
+    if fes.has_graph or qa_pairs:
         rows = join_rows(rows, read_rows(required(entities, "--entities")))
-    if fes.questions:
+    if fes.questions or qa_pairs:
         rows = with_selected_pairs(rows, read_rows(required(qa_pairs, "--qa-pairs")))
     return rows
 

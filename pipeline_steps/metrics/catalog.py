@@ -64,9 +64,11 @@ METRICS: dict[MetricName, Metric] = {
 }
 # Columns that a system writes beside its summaries, and that belong with its scores.
 SYSTEM_COLUMNS = {"inconsistency_rate": "Inconsistency rate"}
+# Each is 100 for a summary that its scores would flatter or wrong, and the words that count such summaries.
+MARKS = {"cut_off": "cut off by the length limit", "is_document": "the document itself"}
 TITLES = {column: title for metric in METRICS.values() for column, title in metric.titles.items()}
 TITLES |= SYSTEM_COLUMNS
-LOWER_IS_BETTER = {*METRICS["entities"].columns, "inconsistency_rate"}
+LOWER_IS_BETTER = {*METRICS["entities"].columns, "inconsistency_rate", *MARKS}
 
 
 class Requirements(NamedTuple):

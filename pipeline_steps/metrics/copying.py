@@ -28,6 +28,11 @@ def copy_rate(summary: Sequence[str], document: Sequence[str]) -> float:
     return 100 - 100 * novel_share(summary, document, 3) if summary else 0.0
 
 
+def is_document(summary: str, document: str) -> bool:
+    """Whether the two differ only in spacing."""
+    return "".join(summary.split()) == "".join(document.split())
+
+
 def measure_copying(examples: Sequence[Example]) -> list[dict[str, float]]:
     rows = []
     for example in examples:

@@ -56,7 +56,7 @@ class _Questioner:
         """A question about each context for every named entity and noun phrase of its source."""
         found = [[span.text for span in (*doc.ents, *doc.noun_chunks)] for doc in self.nlp.pipe(sources)]
         inputs = [[(answer, context) for answer in own] for own, context in zip(found, contexts, strict=True)]
-        questions = _for_all(lambda pairs: self.generator.ask(*zip(*pairs, strict=True)), inputs)
+        questions = _for_all(lambda pairs: [q.text for q in self.generator.ask(*zip(*pairs, strict=True))], inputs)
         return [list(map(Probe, map(_closed_up, own), answers)) for own, answers in zip(questions, found, strict=True)]
 
     def answer(self, inputs: Sequence[Sequence[tuple[str, str]]]) -> list[list[Answer]]:
@@ -75,7 +75,7 @@ class _Questioner:
 
         def weigh(inputs: list[tuple[Probe, str]]) -> list[float]:
             fields = [{"answer": p.expected, "question": p.question, "context": text} for p, text in inputs]
-            return [probability for _, probability in model.complete(fields, true)]
+            return [own.watched_probability for own in model.complete(fields, true)]
 
         return _for_all(weigh, [[(p, text) for p in own] for own, text in zip(probes, documents, strict=True)])
 

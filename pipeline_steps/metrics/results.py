@@ -6,7 +6,7 @@ from dataclasses import asdict
 import pyarrow as pa
 
 from pipeline_steps.config.metrics import ScoringSettings
-from pipeline_steps.metrics.catalog import TITLES
+from pipeline_steps.metrics.catalog import MARKS, TITLES
 from pipeline_steps.metrics.statistics import Columns, estimate
 from pipeline_steps.tables import Row
 
@@ -41,6 +41,16 @@ def scores_schema(columns: Iterable[str], stand_ins: Mapping[str, str]) -> pa.Sc
 
 def stand_ins_in(schema: pa.Schema) -> dict[str, str]:
     return {f.name: f.metadata[_STAND_IN].decode() for f in schema if _STAND_IN in (f.metadata or {})}
+
+
+def count_marks(rows: Iterable[Row]) -> list[str]:
+    """From rows of `METRICS_SCHEMA`, a sentence for each mark that any summary has."""
+    counts: dict[str, list[str]] = {}
+    for row in rows:
+        if row["metric"] in MARKS and row["mean"]:
+            count = round(row["mean"] * row["documents"] / 100)
+            counts.setdefault(row["metric"], []).append(f"{row['system']} {count:,} of {row['documents']:,}")
+    return [f"Summaries that are {MARKS[mark]}: {', '.join(own)}." for mark, own in counts.items()]
 
 
 def compare_systems(

@@ -59,7 +59,7 @@ class Attention(nn.Module):
     ) -> Tensor:
         """Each sequence of `states` [tokens, width] attends to its own sequence of `memory`.
 
-        `bias` [1, heads or 1, longest, longest memory] is added to the scores.
+        `bias` [sequences or 1, heads or 1, longest or 1, longest memory] is added to the scores.
         """
         projected = self.query(states), self.key(memory), self.value(memory)
         if bias is None and _suits_flash(projected[0], self.heads) and all(packing.lengths + memory_packing.lengths):
@@ -80,8 +80,9 @@ class Attention(nn.Module):
         """A call per sequence does no padded work."""
         mixed = []
         parts = queries.split(packing.lengths), keys.split(memory.lengths), values.split(memory.lengths)
-        for query, key, value in zip(*parts, strict=True):
-            own_bias = None if bias is None else bias[..., : len(query), : len(key)]
+        biases = [None] * len(packing.lengths) if bias is None else bias.expand(len(packing.lengths), -1, -1, -1)
+        for query, key, value, own in zip(*parts, biases, strict=True):
+            own_bias = None if own is None else own[None, :, : len(query), : len(key)]
             query, key, value = (self.split_heads(part[None]) for part in (query, key, value))
             mixed.append(self.mix(query, key, value, own_bias)[0])
         return torch.cat(mixed)

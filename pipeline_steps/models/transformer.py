@@ -12,6 +12,8 @@ from pipeline_steps.models.dropout import dropout
 from pipeline_steps.models.packing import Packing, pack
 
 Encoded = tuple[Tensor, Packing]
+# Added to the scores of cross-attention: [layers, documents, heads or 1, longest source].
+SourceBias = Tensor
 
 
 class Context(Protocol):
@@ -124,8 +126,15 @@ class Stack(nn.Module):
 class WholeSequences:
     """The context of a pass over all positions at once. Without a source, cross-attention adds nothing."""
 
-    def __init__(self, stack: Stack, packing: Packing, causal: bool, source: Encoded | None = None) -> None:
-        self.packing, self.source = packing, source
+    def __init__(
+        self,
+        stack: Stack,
+        packing: Packing,
+        causal: bool,
+        source: Encoded | None = None,
+        source_bias: SourceBias | None = None,
+    ) -> None:
+        self.packing, self.source, self.source_bias = packing, source, source_bias
         self.bias = None if stack.position_bias is None else stack.position_bias(packing.longest)
         if causal:
             earlier = torch.ones(1, 1, packing.longest, packing.longest, dtype=torch.bool, device=packing.device)
@@ -135,7 +144,10 @@ class WholeSequences:
         return attention(states, self.packing, states, self.packing, self.bias)
 
     def attend_source(self, layer: int, attention: Attention, states: Tensor) -> Tensor:
-        return attention(states, self.packing, *self.source) if self.source else torch.zeros_like(states)
+        if self.source is None:
+            return torch.zeros_like(states)
+        bias = None if self.source_bias is None else self.source_bias[layer, :, :, None]
+        return attention(states, self.packing, *self.source, bias)
 
 
 class Transformer(nn.Module):
@@ -168,10 +180,16 @@ class Transformer(nn.Module):
         """The decoder's inputs under teacher forcing."""
         return pack([[self.start_token, *target[:-1]] for target in targets], self.device)
 
-    def decode(self, inputs: tuple[Tensor, Packing], source: Encoded | None, guide: Guide | None = None) -> Tensor:
+    def decode(
+        self,
+        inputs: tuple[Tensor, Packing],
+        source: Encoded | None,
+        guide: Guide | None = None,
+        source_bias: SourceBias | None = None,
+    ) -> Tensor:
         """Logits [tokens, vocabulary] of the token after each input."""
         tokens, packing = inputs
-        context = WholeSequences(self.decoder, packing, True, source)
+        context = WholeSequences(self.decoder, packing, True, source, source_bias)
         return self.logits(self.decoder(tokens, packing.positions, context, guide))
 
     def logits(self, states: Tensor) -> Tensor:

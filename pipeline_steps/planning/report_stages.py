@@ -21,7 +21,7 @@ def report_stage(main: Stages, split: str) -> Stage:
     analyses = _analyses(main, systems, probes, metrics, split)
     listed = {name: systems[name] for name in config.systems}
     scores = [main.scores(name, split) for name, system in listed.items() if system.summarizes(split)]
-    guided = {name: system for name, system in listed.items() if _is_guided(system)}
+    guided = {name: system for name, system in listed.items() if system.guided}
     pairs = _distinct({n: Stages(s.config, main).qa_pairs(split, s.pairs) for n, s in guided.items()})
     shown = with_all_needs([*scores, *(probes[name] for name in listed if name in probes)])
     inputs: dict[str, Any] = {
@@ -84,7 +84,7 @@ def _analyses(
     if not probes and not (lineup.repeats and metrics):
         return None
     # The oracle's pairs guide the `fes` model, which has an extractor too.
-    builders = {n: Stages(s.config, main) for n, s in systems.items() if _is_guided(s) and s.pairs != "random"}
+    builders = {n: Stages(s.config, main) for n, s in systems.items() if s.guided and s.pairs != "random"}
     ranks = _distinct({name: own.ranks(split, "extractor") for name, own in builders.items()})
     inputs: dict[str, Any] = {
         "documents": main.documents(split),
@@ -110,10 +110,6 @@ def _digest_of_assets() -> str:
     """Of their contents alone, so that a moved checkout builds nothing again."""
     files = sorted(REPORT_ASSETS.glob("[!.]*.*"))
     return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()[:16]
-
-
-def _is_guided(system: System) -> bool:
-    return system.trains_backbone and system.config.fes.questions
 
 
 def _distinct(stages: dict[str, Stage]) -> dict[str, Stage]:

@@ -156,7 +156,9 @@ class Stages:
         settings: dict[str, Any] = {"settings": system.config.decoding}
         if system.checkpoint:
             settings["checkpoint"] = system.checkpoint
-            unused: tuple[str, ...] = ("pipeline_steps.models.fes",)
+            if system.guided:
+                inputs |= {"entities": self.entities(split), "qa_pairs": own.qa_pairs(split, system.pairs)}
+            unused = () if system.guided else ("pipeline_steps.models.fes",)
             return Stage("generate", path, settings, inputs, [fetched(system.checkpoint)], split, unused_code=unused)
         inputs["model"] = model = self.trained_model(system)
         if fes.has_graph:

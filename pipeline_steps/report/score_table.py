@@ -7,7 +7,8 @@ from rich import box
 from rich.console import Console
 from rich.table import Table
 
-from pipeline_steps.metrics.catalog import TITLES
+from pipeline_steps.metrics.catalog import LOWER_IS_BETTER, TITLES
+from pipeline_steps.metrics.results import count_marks
 from pipeline_steps.report.escaping import literal
 from pipeline_steps.tables import Row, read_rows
 
@@ -40,6 +41,10 @@ def print_scores(metrics_file: Path) -> None:
     console.print(literal(legend))
     if any(row["upper_bound"] for row in rows):
         console.print("‡ An upper bound: this system read the references.")
+    if lower := [titles[metric] for metric in metrics if metric in LOWER_IS_BETTER]:
+        console.print(f"Lower is better: {', '.join(lower)}.")
+    for sentence in count_marks(read_rows(metrics_file)):
+        console.print(literal(sentence))
     _print_stand_ins(console, rows)
 
 

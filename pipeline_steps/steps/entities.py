@@ -20,7 +20,7 @@ def main(documents: Path, output: Path, settings: EntitySettings, provenance: Pr
     sample = [row["document"] for row in islice(read_rows(documents, ["document"]), 50)]
     check_language(sample, nlp.meta["lang"], str(documents))
     rows, again = tee(read_rows(documents, ["id", "document"]))
-    found = annotate(nlp, (row["document"] for row in again))
+    found = annotate(nlp, (row["document"] for row in again), settings.refine)
     write_table(output, (row | spans for row, spans in zip(rows, found, strict=True)), SCHEMA, provenance)
 
 

@@ -12,7 +12,7 @@ from pipeline_steps.guidance.rows import guided_rows
 from pipeline_steps.progress import in_blocks
 from pipeline_steps.steps.runner import run_step
 from pipeline_steps.summarizing.writer import Writer
-from pipeline_steps.tables import SUMMARIES, Provenance, Row, count_rows, write_table
+from pipeline_steps.tables import CUT_OFF, SUMMARIES, Provenance, Row, count_rows, write_table
 
 log = logging.getLogger("pipeline_steps")
 
@@ -37,8 +37,9 @@ def main(
     log.info("Decoding with %s.", ", ".join(f"{key} {value}" for key, value in used.items()))
     rows = guided_rows(summarizer.model.settings, documents, ["id", "document"], entities, qa_pairs)
 
-    rated = summarizer.model.settings.sentence_attention
-    schema = SUMMARIES.append(pa.field("inconsistency_rate", pa.float64())) if rated else SUMMARIES
+    schema = pa.schema([*SUMMARIES, CUT_OFF])
+    if summarizer.model.settings.sentence_attention:
+        schema = schema.append(pa.field("inconsistency_rate", pa.float64()))
 
     def summaries() -> Iterator[Row]:
         for block in in_blocks(rows, documents_per_block(), count_rows(documents)):

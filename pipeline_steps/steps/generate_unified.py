@@ -11,10 +11,10 @@ from pipeline_steps.guidance.sentence_rows import sentence_rows
 from pipeline_steps.progress import in_blocks
 from pipeline_steps.steps.runner import run_step
 from pipeline_steps.summarizing.unified_writer import write_unified
-from pipeline_steps.tables import SPAN, SUMMARIES, Provenance, Row, count_rows, write_table
+from pipeline_steps.tables import CUT_OFF, SPAN, SUMMARIES, Provenance, Row, count_rows, write_table
 
 OF_EXTRACTOR = [("sentence_probabilities", pa.list_(pa.float32())), ("extracted", pa.list_(pa.int32()))]
-OF_ABSTRACTER = [("word_attention", pa.list_(pa.struct([*SPAN, ("weight", pa.float32())])))]
+OF_ABSTRACTER = [CUT_OFF, ("word_attention", pa.list_(pa.struct([*SPAN, ("weight", pa.float32())])))]
 OF_BOTH = [("inconsistency_rate", pa.float64())]
 
 

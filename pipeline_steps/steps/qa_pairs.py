@@ -25,6 +25,8 @@ SCHEMA = pa.schema(
         ("verified", pa.bool_()),
         ("refusal", pa.string()),
         ("selected", pa.bool_()),
+        ("asked_by", pa.string()),
+        ("confidence", pa.float32()),
     ]
 )
 
@@ -34,7 +36,7 @@ def main(
 ) -> None:
     """Ask about the candidates in the order of `ranks` (oracle_labels or answer_ranks), and verify each pair."""
     maker = PairMaker.load(settings)
-    rows = join_rows(read_rows(documents, ["id", "document"]), read_rows(entities), read_rows(ranks, ["id", "ranking"]))
+    rows = join_rows(read_rows(documents, ["id", "document"]), read_rows(entities), read_rows(ranks))
     total = count_rows(documents)
     tally: Counter[str] = Counter()
 

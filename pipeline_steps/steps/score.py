@@ -8,6 +8,7 @@ import pyarrow.parquet as pq
 
 from pipeline_steps.config.metrics import MetricName, ScoringSettings
 from pipeline_steps.metrics.catalog import SYSTEM_COLUMNS, stand_ins
+from pipeline_steps.metrics.copying import is_document
 from pipeline_steps.metrics.examples import Example
 from pipeline_steps.metrics.results import scores_schema
 from pipeline_steps.metrics.scorer import Scorer
@@ -27,11 +28,17 @@ def main(
     scorer = Scorer(metrics, settings)
     present = {name for file in shard_files(summaries) for name in pq.read_schema(file).names}
     passed_on = [name for name in SYSTEM_COLUMNS if name in present]
-    rows, originals = tee(join_rows(_sources(documents), read_rows(summaries, ["id", "summary", *passed_on])))
+    marks = ["cut_off"] if "cut_off" in present else []
+    rows, originals = tee(join_rows(_sources(documents), read_rows(summaries, ["id", "summary", *passed_on, *marks])))
     examples = (Example(r["id"], r["summary"] or "", r["references"], r["document"]) for r in rows)
-    scored = (row | scores for row, (_, scores) in zip(originals, scorer.score(examples), strict=True))
-    schema = scores_schema([*scorer.columns, *passed_on], stand_ins(metrics, settings))
+    scored = (row | scores | _marks(row) for row, (_, scores) in zip(originals, scorer.score(examples), strict=True))
+    schema = scores_schema([*scorer.columns, *passed_on, *marks, "is_document"], stand_ins(metrics, settings))
     write_table(output, scored, schema, provenance)
+
+
+def _marks(row: Row) -> Row:
+    whole = is_document(row["summary"] or "", row["document"])
+    return {"cut_off": 100.0 if row.get("cut_off") else 0.0, "is_document": 100.0 if whole else 0.0}
 
 
 def _sources(documents: Path) -> Iterator[Row]:

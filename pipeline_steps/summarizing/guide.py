@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from pipeline_steps.config.guidance import EntitySettings, QaSettings
+from pipeline_steps.config.stored import stored_section
 from pipeline_steps.config.validation import validate
 from pipeline_steps.corpus.entities import annotate
 from pipeline_steps.corpus.spacy_models import load_spacy_model
@@ -13,8 +14,8 @@ from pipeline_steps.tables import Provenance, Row
 
 
 def with_entities(rows: list[Row], record: Provenance) -> list[Row]:
-    settings = validate(EntitySettings, record.settings.get("entity_settings", {}), "the model's record")
-    found = annotate(load_spacy_model(settings.spacy_model), [row["document"] for row in rows])
+    settings = validate(EntitySettings, stored_section(record.settings, "entity_settings"), "the model's record")
+    found = annotate(load_spacy_model(settings.spacy_model), [row["document"] for row in rows], settings.refine)
     return [row | spans for row, spans in zip(rows, found, strict=True)]
 
 
@@ -25,7 +26,7 @@ class PairGuide:
             ExtractorRanker(extractor, reader) if extractor.is_dir() else RandomRanker(record.settings["seed"], reader)
         )
         # Both modes select the same pairs.
-        settings = record.settings.get("qa_settings", {}) | {"mode": "on_demand"}
+        settings = stored_section(record.settings, "qa_settings") | {"mode": "on_demand"}
         self.maker = PairMaker.load(validate(QaSettings, settings, str(folder)))
 
     def with_pairs(self, rows: list[Row]) -> list[Row]:

@@ -21,11 +21,11 @@ class Writer:
         self.lexicon = Lexicon(self.reader.tokenizer) if settings.faithful else None
 
     def write(self, rows: list[Row]) -> list[Row]:
-        """For each row's `document` and guidance: its `summary`, one sentence a line."""
+        """For each row's `document` and guidance: its `summary`, one sentence a line, and `cut_off`."""
         examples = [summarizer_example(row, self.reader) | {"document": row["document"]} for row in rows]
         # A text that is shorter than any summary of it may be is its own summary.
         least = self.beam.search.min_length
-        results = [{"summary": one_sentence_a_line(row["document"])} for row in rows]
+        results = [{"summary": one_sentence_a_line(row["document"]), "cut_off": False} for row in rows]
         places = [
             place
             for place, example in enumerate(examples)
@@ -38,7 +38,9 @@ class Writer:
     def _write(self, examples: list[Row]) -> list[Row]:
         found = self._search(examples)
         chosen = self._faithful(examples, found) if self.lexicon else [(own[0], self.text_of(own[0])) for own in found]
-        results: list[Row] = [{"summary": summary} for _, summary in chosen]
+        results: list[Row] = [
+            {"summary": text, "cut_off": self.beam.search.cut_off(best.tokens)} for best, text in chosen
+        ]
         if self.beam.model.settings.sentence_attention:
             for result, example, (hypothesis, _) in zip(results, examples, chosen, strict=True):
                 result["inconsistency_rate"] = self.beam.inconsistency_rate(example, hypothesis)

@@ -21,6 +21,7 @@ _TYPES = {
     "entities": pa.list_(pa.list_(_INTEGERS)),
     "questions": pa.list_(_INTEGERS),
     "answers": _INTEGERS,
+    "confidences": pa.list_(pa.float32()),
     "candidates": _INTEGERS,
     "sentence_words": pa.list_(_INTEGERS),
     "word_sentences": _INTEGERS,

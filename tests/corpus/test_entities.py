@@ -1,5 +1,8 @@
 import random
 
+import pytest
+
+from pipeline_steps.corpus.abbreviations import find_definitions
 from pipeline_steps.corpus.entities import annotate
 
 ODD_PIECES = [
@@ -37,6 +40,30 @@ def test_a_surname_that_two_people_share_stays_apart(nlp):
 
 def test_a_place_is_not_a_longer_place(nlp):
     assert {"Virginia", "West Virginia"} <= set(candidates_of(nlp, "She moved from Virginia to West Virginia."))
+
+
+def test_an_abbreviation_is_its_full_name(nlp):
+    found = candidates_of(nlp, "We study generative adversarial networks (GANs). GANs are hard, so we train a GAN.")
+    assert found == {"generative adversarial networks": ["generative adversarial networks", "GANs", "GANs", "GAN"]}
+
+
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [
+        ("a long short-term memory (LSTM) cell", "long short-term memory"),
+        ("the Office for National Statistics (ONS) said", "Office for National Statistics"),
+        ("London (CNN) It rained", None),
+        ("new results (see below)", None),
+        ("A tall tree. Nets (TN)", None),
+    ],
+)
+def test_only_a_name_with_the_abbreviations_letters_defines_it(text, name):
+    assert [text[slice(*full)] for full, _ in find_definitions(text)] == ([name] if name else [])
+
+
+def test_a_measure_and_the_text_itself_are_no_answers(nlp):
+    found = candidates_of(nlp, "This paper needs a great deal of data. The deal is in a paper.")
+    assert found == {"data": ["data"], "deal": ["deal"], "paper": ["paper"]}
 
 
 def test_a_headline_is_a_sentence_of_its_own(nlp):

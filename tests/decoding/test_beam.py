@@ -35,7 +35,7 @@ def eager_to_end(pretrained):
 def summarizer_for(pretrained, settings, fes=PLAIN):
     model = wake_new_layers(SummarizerModel(adopt(pretrained.to(best_device())), fes)).to(best_device()).eval()
     search = Search.for_model(pretrained.generation_config, model.backbone.start_token, settings, 128)
-    return BeamSummarizer(model, search, 128)
+    return BeamSummarizer(model, search, 128, pair_strength=0)
 
 
 @pytest.mark.parametrize("family", FAMILIES)
@@ -75,9 +75,10 @@ class Uncached:
 
 
 @pytest.mark.parametrize("family", ["bart", "pegasus"])
-def test_cached_batched_fes_equals_uncached_and_alone(family, each_decoder):
+@pytest.mark.parametrize("fes", [FesSettings(), FesSettings(steering=False, entity_attention=True)])
+def test_cached_batched_fes_equals_uncached_and_alone(family, fes, each_decoder):
     settings = DecodingSettings(beams=3, max_length=10, no_repeat_ngram=2)
-    summarizer = summarizer_for(eager_to_end(tiny_model(family)), settings, FesSettings())
+    summarizer = summarizer_for(eager_to_end(tiny_model(family)), settings, fes)
     examples = mixed_examples()
     together = summarizer.hypotheses(examples)
     for example, found in zip(examples, together, strict=True):
@@ -93,3 +94,11 @@ def test_the_config_goes_over_the_models_own_settings():
     own = GenerationConfig(eos_token_id=2, num_beams=8, min_length=56, max_length=142, length_penalty=2.0)
     search = Search.for_model(own, 2, DecodingSettings(beams=2, min_length=0), 100)
     assert (search.beams, search.min_length, search.max_length, search.length_penalty) == (2, 0, 100, 2.0)
+
+
+@pytest.mark.parametrize(
+    ("tokens", "force_end", "cut"),
+    [([5, 2], True, False), ([5, 6, 2], True, True), ([5, 6, 2], False, False), ([5, 6, 7], False, True)],
+)
+def test_a_summary_is_cut_off_if_it_had_to_stop(tokens, force_end, cut):
+    assert Search(start_token=2, end_token=2, beams=1, max_length=4, force_end=force_end).cut_off(tokens) == cut

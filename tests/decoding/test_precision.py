@@ -11,7 +11,7 @@ from pipeline_steps.models.top_words import top_words
 from tests.tiny import FAMILIES, mixed_examples, tiny_model, wake_new_layers
 
 DESIGNS = [(family, PLAIN) for family in FAMILIES]
-DESIGNS += [("bart", FesSettings()), ("pegasus", FesSettings(sentence_attention=True))]
+DESIGNS += [("bart", FesSettings()), ("pegasus", FesSettings(sentence_attention=True, entity_attention=True))]
 
 
 @pytest.mark.parametrize("vocabulary", [5, 2048, 2049, 4096, 50265])

@@ -17,7 +17,9 @@ def test_a_long_context_loses_its_end_and_the_instruction_stays(tiny_checkpoints
     assert model.tokenizer.decode(tokens, True).endswith("Ask about the town")
 
 
-@pytest.mark.parametrize("model", [AnswerModel().model, "google/flan-t5-base"])
+@pytest.mark.parametrize(
+    "model", [AnswerModel().model, "distilbert/distilbert-base-cased-distilled-squad", "google/flan-t5-base"]
+)
 def test_extractive_and_generative_models_answer(model):
     context = "Ada Byrne opened the bakery in 1998. It stands in Cork."
     answers = load_answerer(AnswerModel(model=model)).answer(["When did it open?", "Who opened it?"], [context] * 2)

@@ -41,6 +41,14 @@ def test_questions_are_sorted_and_keep_their_answers(tiny_checkpoints, nlp):
     assert example["answers"] == [0, 1]  # Athens, then Zoe Smith
 
 
+def test_a_pair_past_a_smaller_window_is_left_out(tiny_checkpoints, nlp):
+    reader = WindowReader(tiny_checkpoints["bart"], 20)
+    row = annotated(nlp, "Zoe Smith left. " + "She ran on. " * 9 + "She reached Athens.")
+    pairs = [{"question": "Who?", "candidate": 0, "confidence": 0.25}, {"question": "Where?", "candidate": 1}]
+    example = summarizer_example(row | {"pairs": pairs}, reader)
+    assert (example["answers"], example["confidences"]) == ([0], [0.25])
+
+
 def test_documents_without_pairs_are_kept_and_stray_pairs_refused():
     rows = [{"id": name} for name in "abc"]
     pairs = [{"id": "b", "selected": False}, {"id": "b", "selected": True}]

@@ -51,7 +51,10 @@ def test_systems_are_compared_with_the_baseline(scored):
 
 
 def test_without_references_only_the_other_metrics_are_given(scored):
-    assert list(compare([scored("lead3", ["a b"], reference=None)])[1]) == [("lead3", "length")]
+    assert list(compare([scored("lead3", ["a b"], reference=None)])[1]) == [
+        ("lead3", "length"),
+        ("lead3", "is_document"),
+    ]
 
 
 def test_other_documents_and_unknown_baselines_are_refused(scored):
@@ -77,3 +80,13 @@ def test_the_catalog():
     assert requirements(["rouge", "length"], DEFAULTS) == ([], False, False)
     assert requirements(["bertscore", "entities"], DEFAULTS) == (["FacebookAI/roberta-large"], True, True)
     assert stand_ins(METRICS, DEFAULTS) == {}
+
+
+def test_summaries_that_were_cut_off_or_are_the_document_are_counted_under_the_scores(scored, capsys):
+    shards = [scored("fes", ["a\nb", "a", "b", "b"], cut_off=[False, True, True, True]), scored("lead3", ["a"] * 4)]
+    assert [(row["cut_off"], row["is_document"]) for row in read_rows(shards[0])][:2] == [(0, 100), (100, 0)]
+    print_scores(compare(shards)[0])
+    assert capsys.readouterr().out.splitlines()[-2:] == [
+        "Summaries that are cut off by the length limit: fes 3 of 4.",
+        "Summaries that are the document itself: fes 1 of 4.",
+    ]

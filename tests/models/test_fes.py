@@ -16,15 +16,16 @@ from tests.tiny import mixed_examples, random_example, tiny_model, wake_new_laye
 
 CPU = torch.device("cpu")
 BACKBONES = ["bart", "pegasus"]
+EVERY_PART = FesSettings(entity_attention=True)
 
 
-def fes_model(family="bart", settings=FesSettings(), smoothing=0.0):  # noqa: B008
+def fes_model(family="bart", settings=EVERY_PART, smoothing=0.0):
     return wake_new_layers(SummarizerModel(adopt(tiny_model(family)), settings, smoothing)).eval()
 
 
 @pytest.mark.parametrize("family", BACKBONES)
 def test_untrained_fes_gives_the_backbones_logits(family):
-    logits, _ = SummarizerModel(adopt(tiny_model(family)), FesSettings()).eval().teacher_force(mixed_examples())
+    logits, _ = SummarizerModel(adopt(tiny_model(family)), EVERY_PART).eval().teacher_force(mixed_examples())
     torch.testing.assert_close(logits, reference_logits(tiny_model(family), mixed_examples()), atol=1e-4, rtol=0)
 
 
@@ -67,7 +68,7 @@ def test_margin_loss_by_hand():
 
 
 def test_the_total_weighs_each_term():
-    settings = FesSettings(summary_weight=2, answer_weight=10, alignment_weight=3, margin_weight=0.5)
+    settings = replace(EVERY_PART, summary_weight=2, answer_weight=10, alignment_weight=3, margin_weight=0.5)
     terms = {name: value.item() for name, value in fes_model(settings=settings)(mixed_examples()).items()}
     parts = [2 * terms["summary_loss"], 10 * terms["answer_loss"], 3 * terms["alignment_loss"]]
     assert all(parts)
@@ -75,6 +76,7 @@ def test_the_total_weighs_each_term():
 
 
 PARTS = ["backbone.encoder.layers", "backbone.decoder.layers", "fes.graph", "fes.selector", "fes.branches"]
+PARTS += ["fes.steering"]
 
 
 @pytest.mark.parametrize(
@@ -82,7 +84,7 @@ PARTS = ["backbone.encoder.layers", "backbone.decoder.layers", "fes.graph", "fes
     [
         ("summary_loss", {"fes.selector"}),
         ("margin_loss", {"fes.selector"}),
-        ("answer_loss", {"backbone.decoder.layers", "fes.branches"}),
+        ("answer_loss", {"backbone.decoder.layers", "fes.branches", "fes.steering"}),
         ("alignment_loss", set()),
     ],
 )
@@ -94,7 +96,7 @@ def test_each_loss_reaches_the_parts_it_should(term, untouched):
 
 
 def test_only_the_guided_heads_are_aligned():
-    model = fes_model(settings=FesSettings(guided_heads=1))
+    model = fes_model(settings=replace(EVERY_PART, guided_heads=1))
     model(mixed_examples())["alignment_loss"].backward()
     by_head = model.fes.branches[-1].attention.query.weight.grad.unflatten(0, (4, -1))
     assert [bool(head.any()) for head in by_head] == [True, False, False, False]
@@ -141,13 +143,14 @@ def test_a_node_is_the_mean_of_all_its_mentions_tokens():
 @pytest.mark.parametrize(
     ("change", "missing_terms", "missing_part"),
     [
-        ({"questions": False}, {"answer_loss", "alignment_loss"}, "fes.selector"),
+        ({"questions": False}, {"answer_loss", "alignment_loss"}, ("fes.selector", "fes.steering")),
+        ({"steering": False}, set(), "fes.steering"),
         ({"entity_attention": False}, {"alignment_loss"}, "fes.branches"),
         ({"margin_weight": 0}, {"margin_loss"}, None),
     ],
 )
 def test_an_ablation_removes_exactly_what_it_names(change, missing_terms, missing_part):
-    whole, ablated = fes_model(), fes_model(settings=replace(FesSettings(), **change))
+    whole, ablated = fes_model(), fes_model(settings=replace(EVERY_PART, **change))
     losses = [{name for name in model(mixed_examples()) if name.endswith("_loss")} for model in (whole, ablated)]
     assert losses[1] == losses[0] - missing_terms
     expected = {name for name in whole.state_dict() if not (missing_part and name.startswith(missing_part))}

@@ -6,7 +6,7 @@ from pipeline_steps.models.checkpoints import adopt
 from pipeline_steps.models.summarizer import SummarizerModel
 from tests.tiny import mixed_examples, random_example, tiny_model
 
-QA_ONLY = FesSettings(summary_weight=0, margin_weight=0, entity_attention=False)
+QA_ONLY = FesSettings(summary_weight=0, margin_weight=0, steering=False)
 
 
 def test_its_loss_is_the_joint_models_qa_loss_and_the_decoder_never_runs():

@@ -28,7 +28,7 @@ EXAMPLES = [*mixed_examples(), *(random_example(seed) for seed in range(10, 16))
 
 
 def fit(checkpoint, settings=SETTINGS, compute=COMPUTE, training=EXAMPLES):
-    model = SummarizerModel(adopt(tiny_model("bart")), FesSettings(), 0.1)
+    model = SummarizerModel(adopt(tiny_model("bart")), FesSettings(entity_attention=True), 0.1)
     return model, Trainer(model, settings, compute, seed=1).fit(training, EXAMPLES[:1], checkpoint)
 
 
@@ -55,7 +55,7 @@ def test_tiny_fes_overfits_eight_documents(family, tmp_path):
     pretrained.generation_config.forced_bos_token_id = None
     end = pretrained.generation_config.eos_token_id
     examples = [random_example(seed, entities=5, questions=3, end_token=end) for seed in range(8)]
-    model = SummarizerModel(adopt(pretrained), FesSettings())
+    model = SummarizerModel(adopt(pretrained), FesSettings(entity_attention=True))
     rates = {"learning_rate": 8e-3, "new_layers_learning_rate": 8e-3}
     settings = TrainingSettings(steps=160, batch_size=8, dropout=0, patience=160, **rates)
     state = Trainer(model, settings, ComputeSettings(), seed=1).fit(examples, examples, tmp_path / "last.pt")

@@ -14,7 +14,7 @@ from pipeline_steps.planning import digests
 from pipeline_steps.planning.plan import Plan
 from tests.tiny import mixed_examples, tiny_model, wake_new_layers
 
-WITH_FES = FesSettings(sentence_attention=True)
+WITH_FES = FesSettings(sentence_attention=True, entity_attention=True)
 ALONE = FesSettings(questions=False, entity_attention=False, margin_weight=0, sentence_attention=True)
 
 
@@ -58,7 +58,7 @@ def test_attention_is_multiplied_by_beta_and_renormalised():
 def test_cached_decoding_equals_uncached(settings, family):
     model = woken(settings, family)
     search = Search(start_token=model.backbone.start_token, end_token=2, beams=3, max_length=9)
-    summarizer = BeamSummarizer(model, search, 128)
+    summarizer = BeamSummarizer(model, search, 128, pair_strength=0)
     for example, found in zip(examples(), summarizer.hypotheses(examples()), strict=True):
         for tokens, score in found:
             logits, _ = model.teacher_force([example | {"target": tokens}])

@@ -5,7 +5,7 @@ cnndm:
     - columns: &scores [ROUGE-1, ROUGE-2, ROUGE-L, BERTScore, FactCC, QuestEval]
       rows:
         baseline: [44.66, 21.53, 41.35, 88.36, 51.11, 31.93]
-        fes: [46.91, 22.84, 43.47, 89.54, 55.23, 35.50]
+        fes_paper: [46.91, 22.84, 43.47, 89.54, 55.23, 35.50]
         fes_oracle: [50.50, 26.41, 46.97, 90.01, 59.25, 39.11]
         fes_no_multitask: [44.95, 21.86, 41.61, 88.93, 54.18, 34.90]
         fes_no_qa_attention: [46.53, 22.49, 43.12, 89.27, 54.85, 35.22]
@@ -17,19 +17,19 @@ cnndm:
         SimCLS: [46.67, 22.15, 43.54, 88.78, 53.21, 33.83]
     - columns: [QA exact match, QA F1]
       rows:
-        fes: [77.77, 85.29]
+        fes_paper: [77.77, 85.29]
         fes_qa_only: [76.34, 83.59]
     - columns: ["% of margins below 0", Mean margin]
       rows:
         baseline: [15.83, 0.22]
-        fes: [13.50, 0.33]
+        fes_paper: [13.50, 0.33]
 xsum:
   title: Chen, Li, Gao and Zhang (NeurIPS 2022), on XSum with PEGASUS
   tables:
     - columns: *scores
       rows:
         baseline: [47.21, 24.56, 39.25, 91.25, 20.69, 22.63]
-        fes: [47.77, 24.95, 39.66, 92.05, 22.34, 25.83]
+        fes_paper: [47.77, 24.95, 39.66, 92.05, 22.34, 25.83]
         FASum: [42.18, 19.53, 34.15, 90.46, 17.27, 19.01]
         CLIFF: [44.47, 21.39, 36.41, 91.48, 20.05, 22.91]
         GSum: [45.40, 21.89, 36.67, 90.45, 20.61, 22.48]

@@ -11,6 +11,7 @@ from pipeline_steps.models.fes.graph import GraphEncoder
 from pipeline_steps.models.fes.losses import alignment_loss, answer_loss
 from pipeline_steps.models.fes.selector import AnswerSelector
 from pipeline_steps.models.fes.sentence_attention import SentenceAttention
+from pipeline_steps.models.fes.steering import Steering
 from pipeline_steps.models.packing import Packing, pack
 from pipeline_steps.models.transformer import Encoded, Transformer
 from pipeline_steps.tables import Row
@@ -24,7 +25,9 @@ class Graph(NamedTuple):
 
 
 class FesLayers(nn.Module):
-    """An example has token spans (`sentences`, `entities`), `questions`, and `answers` that index `entities`."""
+    """An example has token spans (`sentences`, `entities`), and for each pair its place in `questions`, in
+    `answers`, which index `entities`, and in `confidences`.
+    """
 
     def __init__(self, backbone: Transformer, settings: FesSettings) -> None:
         super().__init__()
@@ -38,6 +41,7 @@ class FesLayers(nn.Module):
             nn.ModuleList(EntityAttention(width, heads) for _ in layers) if settings.entity_attention else None
         )
         self.sentence_attention = SentenceAttention(width) if settings.sentence_attention else None
+        self.steering = Steering(len(layers), heads) if settings.steers else None
 
     def read(self, backbone: Transformer, examples: list[Row], source: Encoded) -> Graph:
         asked = [question for example in examples for question in example["questions"]]
@@ -62,13 +66,12 @@ class FesLayers(nn.Module):
             update, attended[layer] = self.branches[layer](states, inputs[1], graph.entities)
             return update
 
-        guided = self.branches is not None and graph.entities[1].longest > 0
+        guided = guide if self.branches is not None and graph.entities[1].longest > 0 else None
+        bias = None if self.steering is None else self.steering(examples)
         if self.sentence_attention is None:
-            logits, terms = backbone.decode(inputs, source, guide if guided else None), {}
+            logits, terms = backbone.decode(inputs, source, guided, bias), {}
         else:
-            logits, terms = self.sentence_attention(
-                backbone, examples, graph.sentences, source, inputs, guide if guided else None
-            )
+            logits, terms = self.sentence_attention(backbone, examples, graph.sentences, source, inputs, guided, bias)
         if self.selector is None:
             return logits, terms
         return logits, terms | self.answer_terms(examples, graph, attended)

@@ -9,7 +9,7 @@ from torch.nn.functional import logsigmoid, pad
 
 from pipeline_steps.models.attention import Attention, mask_to_bias
 from pipeline_steps.models.packing import Packing, pack, to_device
-from pipeline_steps.models.transformer import Encoded, Guide, Transformer, WholeSequences
+from pipeline_steps.models.transformer import Encoded, Guide, SourceBias, Transformer, WholeSequences
 from pipeline_steps.models.unified.losses import extractor_loss, inconsistency_loss, inconsistency_rate
 from pipeline_steps.tables import Row
 
@@ -61,10 +61,11 @@ class SentenceAttention(nn.Module):
         source: Encoded,
         inputs: tuple[Tensor, Packing],
         guide: Guide | None,
+        steering: SourceBias | None,
     ) -> tuple[Tensor, dict[str, Tensor]]:
         """The logits under teacher forcing, and Hsu et al.'s terms. `L_ext` needs the examples' `labels`."""
         sentences, (tokens, packing) = self.read(examples, nodes), inputs
-        context = _Modulated(backbone, packing, source, sentences)
+        context = _Modulated(backbone, packing, source, sentences, steering)
         logits = backbone.logits(backbone.decoder(tokens, packing.positions, context, guide))
         log_alpha, steps = context.log_alpha, packing.mask
         losses = {"inconsistency_loss": inconsistency_loss(log_alpha, sentences.log_beta, steps, TOP_TOKENS)}
@@ -86,8 +87,15 @@ class _Modulated(WholeSequences):
     tokens and averaged over the heads.
     """
 
-    def __init__(self, backbone: Transformer, packing: Packing, source: Encoded, sentences: Sentences) -> None:
-        super().__init__(backbone.decoder, packing, True, source)
+    def __init__(
+        self,
+        backbone: Transformer,
+        packing: Packing,
+        source: Encoded,
+        sentences: Sentences,
+        steering: SourceBias | None,
+    ) -> None:
+        super().__init__(backbone.decoder, packing, True, source, steering)
         self.memory, self.sentences, self.last_layer = source, sentences, len(backbone.decoder.layers) - 1
 
     def attend_source(self, layer: int, attention: Attention, states: Tensor) -> Tensor:
@@ -98,5 +106,8 @@ class _Modulated(WholeSequences):
             scores = ((queries * attention.scale) @ keys.mT).float()
             scores = scores + mask_to_bias(self.sentences.in_sentence, scores.dtype)[:, None, None]
             self.log_alpha = scores.log_softmax(-1).logsumexp(1) - np.log(attention.heads)
-        bias = (self.sentences.bias + mask_to_bias(packing.mask, torch.float32)).to(queries.dtype)
-        return attention.output(self.packing.unpad(attention.mix(queries, keys, values, bias[:, None, None])))
+        bias = (self.sentences.bias + mask_to_bias(packing.mask, torch.float32))[:, None]
+        if self.source_bias is not None:
+            bias = bias + self.source_bias[layer]
+        mixed = attention.mix(queries, keys, values, bias[:, :, None].to(queries.dtype))
+        return attention.output(self.packing.unpad(mixed))

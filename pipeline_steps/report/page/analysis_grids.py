@@ -1,8 +1,5 @@
 """The analyses' tables."""
 
-from collections.abc import Mapping
-
-from pipeline_steps.report.page.documents import Tally
 from pipeline_steps.report.page.grid import Cell, Grid
 from pipeline_steps.report.page.run import Run
 from pipeline_steps.report.page.score_grids import UPPER_BOUND, system_cell
@@ -10,23 +7,6 @@ from pipeline_steps.tables import Row
 
 _RANKERS = {"extractor": "Extractor", "first": "First k", "most_frequent": "Most frequent k"}
 _INTERVALS = "Intervals resample documents."
-
-
-def copying_grid(run: Run, tallies: Mapping[str, Tally]) -> Grid | None:
-    found: list[Row] = [
-        {"system": system, "upper_bound": system in run.lineup.upper_bounds}
-        | {"copy_rate": tally.copy_rate, "without_unsupported": tally.clean_rate}
-        for system, tally in tallies.items()
-    ]
-    rows = [
-        [system_cell(run, system), _number(tally.copy_rate, ".1f"), _number(tally.clean_rate, ".1f")]
-        for system, tally in tallies.items()
-    ]
-    notes = [
-        "Copy rate is the share of a summary's trigrams that its document has.",
-        "A clean summary has no name or number that its document lacks.",
-    ]
-    return Grid("copying", ["System", "Copy rate", "% clean"], rows, notes, found) if found else None
 
 
 def qa_grid(run: Run) -> Grid | None:

@@ -1,6 +1,6 @@
 """The report's figures."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
@@ -8,9 +8,8 @@ from matplotlib.ticker import MaxNLocator
 
 from pipeline_steps.config.lineup import Sweep
 from pipeline_steps.report.analyses.margins import BIN_EDGES
-from pipeline_steps.report.page.documents import Tally
 from pipeline_steps.report.page.figure import Chart, Palette, drawing
-from pipeline_steps.report.page.run import Run
+from pipeline_steps.report.page.run import CLEAN, Run
 from pipeline_steps.report.page.score_grids import as_written, sweep_name, sweep_point, title
 from pipeline_steps.tables import Row, read_provenance, read_rows
 
@@ -31,27 +30,23 @@ _TOKENS = {"all": "All tokens", "entity": "Tokens of named entities", "other": "
 _MOST_POINTS = 120
 
 
-def faithfulness_charts(run: Run, tallies: Mapping[str, Tally], palette: Palette) -> Iterator[Chart]:
+def faithfulness_charts(run: Run, palette: Palette) -> Iterator[Chart]:
     """Copying is the easy way to be faithful, so each measure of faithfulness is set against it."""
-    measures = {
-        metric: (title(run, metric), "Score", {s: run.metrics[s, metric]["mean"] for s in tallies})
-        for metric in _FAITHFULNESS
-        if all((system, metric) in run.metrics for system in tallies)
-    }
-    clean = {system: tally.clean_rate for system, tally in tallies.items()}
-    measures["names"] = "No unsupported name or number", "% of summaries", clean
-    for metric, (heading, unit, scores) in measures.items() if tallies else ():
-        chart = Chart(f"faithfulness-{metric}", heading)
-        with drawing(chart, "Copy rate (% of trigrams)", unit) as axes:
-            for place, (system, tally) in enumerate(tallies.items()):
+    measures = {metric: Chart(f"faithfulness-{metric}", title(run, metric)) for metric in _FAITHFULNESS}
+    measures[CLEAN] = Chart("faithfulness-names", "No unsupported name or number")
+    for metric, chart in measures.items():
+        if not run.summaries or any((system, metric) not in run.metrics for system in run.summaries):
+            continue
+        with drawing(chart, "Copy rate (% of trigrams)", "% of summaries" if metric == CLEAN else "Score") as axes:
+            for place, system in enumerate(run.summaries):
                 colour, marker = palette[system], "osD^vP"[place % 6]
                 face = "none" if system in run.lineup.upper_bounds else colour
-                point = tally.copy_rate, scores[system]
-                axes.plot(*point, marker, color=colour, mfc=face, ms=7, mew=1.4, label=run.label(system))
-            axes.margins(0.15)
-            for limits, set_limits in ((axes.get_xlim(), axes.set_xlim), (axes.get_ylim(), axes.set_ylim)):
-                slack = (limits[1] - limits[0]) / 25
-                set_limits(max(limits[0], -slack), min(limits[1], 100 + slack))
+                x, y = run.metrics[system, "copy_rate"], run.metrics[system, metric]
+                axes.hlines(y["mean"], x["low"], x["high"], color=colour, alpha=0.5, lw=1.2)
+                axes.vlines(x["mean"], y["low"], y["high"], color=colour, alpha=0.5, lw=1.2)
+                axes.plot(x["mean"], y["mean"], marker, color=colour, mfc=face, ms=6, mew=1.3, label=run.label(system))
+            # Whole scales, since a narrow one makes chance look like a difference.
+            axes.set(xlim=(-3, 103), ylim=(-4, 104))
         yield chart
 
 

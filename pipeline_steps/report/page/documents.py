@@ -18,29 +18,12 @@ from pipeline_steps.guidance.selected_pairs import with_selected_pairs
 from pipeline_steps.metrics.copying import copy_rate, words
 from pipeline_steps.metrics.mentions import DocumentMentions
 from pipeline_steps.progress import in_blocks
-from pipeline_steps.report.page.run import Run
+from pipeline_steps.report.page.run import CLEAN, Run
 from pipeline_steps.tables import Row, count_rows, join_rows, read_rows, shard_files
 
 OPENING_CHARACTERS = 200
 _SHARE_FOR_ENTRIES = 0.9
 _ATTENTION = ("sentence_probabilities", "word_attention")
-
-
-@dataclass
-class Tally:
-    """Sums over one system's summaries."""
-
-    summaries: int = 0
-    clean: int = 0  # without an unsupported name or number
-    copy_rates: float = 0
-
-    @property
-    def clean_rate(self) -> float:
-        return 100 * self.clean / self.summaries
-
-    @property
-    def copy_rate(self) -> float:
-        return self.copy_rates / self.summaries
 
 
 @dataclass(frozen=True)
@@ -54,7 +37,10 @@ class DocumentView:
         """The two packed texts take at most `budget` characters together."""
         self.run = run
         self.total = count_rows(run.documents)
-        self.tallies = {system: Tally() for system in run.summaries}
+        # Each summary's measures of faithfulness that need no model, by system.
+        self.tallies: dict[str, dict[str, list[float]]] = {
+            system: {"copy_rate": [], CLEAN: []} for system in run.summaries
+        }
         self.metrics = run.metric_names()
         self.attention = {
             system: columns for system, table in run.summaries.items() if (columns := _present(table, _ATTENTION))
@@ -83,9 +69,8 @@ class DocumentView:
                 for tally, output in zip(self.tallies.values(), outputs, strict=True):
                     summary = output["summary"] or ""
                     marks = [(mention.start, mention.end) for mention in mentions.unsupported(summary)]
-                    tally.summaries += 1
-                    tally.clean += not marks
-                    tally.copy_rates += copy_rate(words(summary), source_words)
+                    tally[CLEAN].append(0.0 if marks else 100.0)
+                    tally["copy_rate"].append(copy_rate(words(summary), source_words))
                     shown.append([summary, marks, [_rounded(output.get(metric)) for metric in self.metrics]])
                 opening = row["document"][:OPENING_CHARACTERS]
                 yield {"id": row["id"], "text": opening, "reference": row["summary"], "outputs": shown}

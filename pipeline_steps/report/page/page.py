@@ -26,15 +26,14 @@ _PACKAGES = ("faithsum", "torch", "transformers", "accelerate", "spacy", "snakem
 def write_report(page: Path, exports: Path, run: Run, costs: tuple[Grid, Grid], models: Mapping[str, str]) -> None:
     lineup, palette = run.lineup, Palette(run.lineup.listed)
     view = DocumentView(run, DOCUMENT_BYTES)
+    tallied = run.with_tallies(view.tallies)
     everyone = list(dict.fromkeys(system for system, _ in run.metrics))
     grids = {
-        "results": score_grids.results_grid(run, "results", lineup.listed, run.metric_names()),
+        "results": score_grids.main_grid(run, "results", lineup.listed),
         "details": score_grids.results_grid(run, "results_details", lineup.listed, run.metric_names(True)),
-        "every_run": score_grids.results_grid(run, "results_by_run", everyone, run.metric_names())
-        if lineup.repeats
-        else None,
+        "every_run": score_grids.main_grid(run, "results_by_run", everyone) if lineup.repeats else None,
         "seeds": score_grids.seeds_grid(run),
-        "copying": analysis_grids.copying_grid(run, view.tallies),
+        "copying": score_grids.copying_grid(tallied),
         "qa": analysis_grids.qa_grid(run),
         "margins": analysis_grids.margins_grid(run),
         "extractor": analysis_grids.extractor_grid(run),
@@ -42,7 +41,7 @@ def write_report(page: Path, exports: Path, run: Run, costs: tuple[Grid, Grid], 
         "costs_by_output": costs[1],
     }
     figures = {
-        "faithfulness": list(charts.faithfulness_charts(run, view.tallies, palette)),
+        "faithfulness": list(charts.faithfulness_charts(tallied, palette)),
         "margins": list(charts.margin_charts(run, palette)),
         "losses": list(charts.loss_charts(run, palette)),
     }

@@ -1,12 +1,19 @@
 """All that the report shows of one evaluated split."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from pipeline_steps.config.lineup import Lineup
+from pipeline_steps.config.metrics import ScoringSettings
+from pipeline_steps.config.validation import validate
+from pipeline_steps.metrics.results import compare_systems
+from pipeline_steps.metrics.statistics import Columns
 from pipeline_steps.tables import Row, read_rows
+
+CLEAN = "without_unsupported"  # 100 for a summary with no name or number that its document lacks
 
 
 @dataclass(frozen=True)
@@ -22,15 +29,23 @@ class Run:
     metrics_file: Path | None
     analyses: Path | None
     trained: list[Path]
+    tallied: tuple[Row, ...] = ()  # further rows of metrics, which the report measured itself
 
     @cached_property
     def metrics(self) -> dict[tuple[str, str], Row]:
         """By system and metric."""
-        return {(row["system"], row["metric"]): row for row in read_rows(self.metrics_file or [])}
+        return {(row["system"], row["metric"]): row for row in [*self.tallied, *read_rows(self.metrics_file or [])]}
 
     @cached_property
     def over_seeds(self) -> dict[tuple[str, str], Row]:
         return {(row["system"], row["metric"]): row for row in self.analysis("seeds")}
+
+    def with_tallies(self, tallies: Mapping[str, Columns]) -> "Run":
+        """With each system's further scores among its metrics, estimated and tested as the others were."""
+        settings = validate(ScoringSettings, self.config.get("scoring", {}), "scoring")
+        baseline = next((row["baseline"] for row in self.metrics.values() if row["baseline"] in tallies), None)
+        rows = compare_systems(tallies, baseline, {}, settings, self.config["seed"], self.lineup.upper_bounds)
+        return replace(self, tallied=tuple(rows))
 
     def metric_names(self, detail: bool = False) -> list[str]:
         return list(dict.fromkeys(row["metric"] for row in self.metrics.values() if row["detail"] == detail))

@@ -2,12 +2,14 @@
 
 import json
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from pipeline_steps.config.lineup import Sweep
 from pipeline_steps.metrics.catalog import LOWER_IS_BETTER, METRICS, TITLES
+from pipeline_steps.metrics.results import count_marks
 from pipeline_steps.report.page.grid import Cell, Grid
-from pipeline_steps.report.page.run import Run
+from pipeline_steps.report.page.run import CLEAN, Run
 from pipeline_steps.tables import Row
 
 UPPER_BOUND = "An upper bound is given the reference of the document that it is scored on."
@@ -22,6 +24,8 @@ class Point(NamedTuple):
 
 def title(run: Run, metric: str) -> str:
     """`rouge1_recall` is "ROUGE-1 recall". A dagger marks a stand-in."""
+    if metric == CLEAN:
+        return "% clean"
     main, _, side = metric.rpartition("_")
     part = f"{TITLES[main]} {side}" if main in TITLES else metric.replace("_", " ").capitalize()
     return TITLES.get(metric, part) + "†" * bool(run.stand_in(metric))
@@ -48,6 +52,22 @@ def results_grid(run: Run, name: str, systems: Sequence[str], metrics: Sequence[
     return Grid(name, headers, rows, notes + _caveats(run, systems, metrics), records)
 
 
+def main_grid(run: Run, name: str, systems: Sequence[str]) -> Grid | None:
+    """The main scores, and under them the count of summaries that were cut off or are their document."""
+    grid = results_grid(run, name, systems, run.metric_names())
+    marks = count_marks(row for row in run.metrics.values() if row["system"] in systems)
+    return grid and replace(grid, notes=grid.notes + marks)
+
+
+def copying_grid(run: Run) -> Grid | None:
+    grid = results_grid(run, "copying", list(run.summaries), ["copy_rate", CLEAN])
+    notes = [
+        "Copy rate is the share of a summary's trigrams that its document has.",
+        "A clean summary has no name or number that its document lacks.",
+    ]
+    return grid and replace(grid, notes=notes + grid.notes)
+
+
 def seeds_grid(run: Run) -> Grid | None:
     metrics = run.metric_names()
     repeated = {system for system, _ in run.over_seeds}
@@ -69,7 +89,7 @@ def sweep_name(sweep: Sweep) -> str:
 
 
 def sweep_grid(run: Run, sweep: Sweep) -> Grid | None:
-    grid = results_grid(run, sweep_name(sweep), sweep.names, run.metric_names())
+    grid = main_grid(run, sweep_name(sweep), sweep.names)
     if grid is None:
         return None
     values = dict(zip(sweep.names, sweep.values, strict=True))

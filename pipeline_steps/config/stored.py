@@ -1,0 +1,14 @@
+"""Settings as a model's folder recorded them."""
+
+from typing import Any
+
+# A folder that lacks one of these keys was made before the setting existed, when it had this value in effect.
+_BEFORE_THEY_EXISTED: dict[str, dict[str, Any]] = {
+    "fes": {"steering": False},
+    "entity_settings": {"refine": False},
+    "qa_settings": {"echo_questions": False, "min_fluency": 0.0, "min_answerability": 0.0},
+}
+
+
+def stored_section(recorded: dict[str, Any], name: str) -> dict[str, Any]:
+    return _BEFORE_THEY_EXISTED[name] | recorded.get(name, {})
