@@ -18,8 +18,8 @@ CHARACTERS_PER_BATCH = 20_000  # spaCy's memory grows with a batch's text
 _BLANK_LINE = re.compile(r"\n\s*\n")
 # Before "of", these only count or classify what follows.
 _MEASURES = re.compile(
-    "amount|bit|bunch|case|class|couple|deal|family|form|handful|kind|lack|lot|majority|matter|number|pair|part"
-    "|plenty|range|rest|series|set|sort|term|type|variety|way"
+    "(amount|bit|bunch|case|class|couple|deal|family|form|handful|kind|lack|lot|majority|matter|number|pair|part"
+    "|plenty|range|rest|series|set|sort|term|type|variety|way)(e?s)?"
 )
 _SELF_REFERENCES = ("approach", "article", "paper", "study", "work")  # after "this" or "our"
 
@@ -83,7 +83,7 @@ def _key(text: str) -> str:
 
 def _names_nothing(span: "Span") -> bool:
     """A measure ("a great deal of"), the text itself ("this paper"), or a phrase cut inside a bracket or a word."""
-    head, rest, text = span.root.lemma_.lower(), span.doc[span.end : span.end + 1].text, _trim(span).text
+    head, rest, text = span.root.lower_, span.doc[span.end : span.end + 1].text, _trim(span).text
     if (_MEASURES.fullmatch(head) and rest == "of") or (head in _SELF_REFERENCES and span[0].lower_ in ("this", "our")):
         return True
     before = span.doc[span.start - 1].text_with_ws if span.start else ""

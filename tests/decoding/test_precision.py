@@ -34,7 +34,7 @@ def test_bf16_scores_its_summaries_as_fp32_does(family, fes):
     rounded, exact = load("bf16"), load("fp32")
     assert (rounded.backbone.dtype, exact.backbone.dtype) == (torch.bfloat16, torch.float32)
     search = Search(start_token=exact.backbone.start_token, end_token=2, beams=3, max_length=9)
-    examples, summarizer = mixed_examples(), BeamSummarizer(rounded, search, 64)
+    examples, summarizer = mixed_examples(), BeamSummarizer(rounded, search, 64, pair_strength=0)
     for example, (best, *_) in zip(examples, summarizer.hypotheses(examples), strict=True):
         for model in (exact, rounded):
             logits, _ = model.teacher_force([example | {"target": best.tokens}])

@@ -39,7 +39,7 @@ def test_each_layer_and_head_adds_its_own_bias_as_transformers_adds_a_mask():
         )
     expected = stock(torch.tensor([example["source"]]), labels=torch.tensor([example["target"]])).logits[0]
     torch.testing.assert_close(model.teacher_force([example])[0], expected, atol=1e-4, rtol=0)
-    assert (model.teacher_force([example | {"answers": [], "confidences": []}])[0] - expected).abs().max() > 0.1
+    assert (model.teacher_force([example | {"confidences": [0, 0, 0]}])[0] - expected).abs().max() > 0.1
 
 
 def test_the_cache_for_long_documents_steers_as_the_padded_one():
@@ -63,14 +63,16 @@ def stories(seed, about):
 
 
 @pytest.mark.parametrize(
-    ("settings", "pair_strength"), [(FesSettings(margin_weight=0), 0), (PLAIN, 8)], ids=["learned", "not retrained"]
+    ("settings", "pair_strength", "subjects"),
+    [(FesSettings(margin_weight=0), 0, 3), (PLAIN, 12, 1)],
+    ids=["learned", "a model that only ever wrote of the first sentence"],
 )
-def test_changing_the_pairs_changes_what_the_summary_is_about(settings, pair_strength):
+def test_changing_the_pairs_changes_what_the_summary_is_about(settings, pair_strength, subjects):
     model = SummarizerModel(adopt(tiny_model("bart", vocabulary=16, spread=0.05)), settings)
     training = TrainingSettings(learning_rate=2e-3, new_layers_learning_rate=3e-3, dropout=0, max_gradient_norm=1)
     trainer = Trainer(model, training, ComputeSettings(), 1)
     for step in range(1, 121):
-        trainer.step([stories(100 + 12 * step + n, n % 3) for n in range(12)], step, 1.0)
+        trainer.step([stories(100 + 12 * step + n, n % subjects) for n in range(12)], step, 1.0)
     search = Search(start_token=2, end_token=2, beams=2, max_length=3)
     summarizer = BeamSummarizer(model.to(best_device()).eval(), search, 128, pair_strength)
     examples = [stories(seed, about) for seed in range(10) for about in range(3)]
