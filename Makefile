@@ -13,7 +13,7 @@ $(INSTALLED): pyproject.toml envs/constraints.txt
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: make PYTHON=python3.11")'
 	test -x $(BIN)/python || $(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet --constraint envs/constraints.txt --editable '.[dev]'
-	$(BIN)/python -c 'from pipeline_steps.corpus.spacy_models import *; locate_spacy_model(DEFAULT_MODEL)'
+	$(BIN)/python -c 'from pipeline_steps.text.spacy_models import *; locate_spacy_model(DEFAULT_MODEL)'
 	touch $@
 
 demo: install

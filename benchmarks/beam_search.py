@@ -24,7 +24,7 @@ from pipeline_steps.guidance.window import WindowReader
 from pipeline_steps.hardware import tune_process
 from pipeline_steps.hub import locate
 from pipeline_steps.models.checkpoints import load_pretrained
-from pipeline_steps.summarizing.writer import Writer
+from pipeline_steps.summarizing.seq2seq import Seq2SeqWriter
 
 Tokens = list[list[int]]
 Decoder = Callable[[Tokens], Tokens]
@@ -37,7 +37,7 @@ def ours(model: str, precision: str) -> Decoder:
 
 def faithful(model: str) -> Decoder:
     """All of faithful decoding, from text to text. Its summaries may differ on purpose."""
-    writer = Writer(model, DecodingSettings(faithful=True))
+    writer = Seq2SeqWriter(model, DecodingSettings(faithful=True))
     tokenizer = writer.reader.tokenizer
 
     def write(sources: Tokens) -> Tokens:

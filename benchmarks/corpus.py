@@ -6,10 +6,10 @@ from itertools import islice
 from pipeline_steps.config.data import SplitSource
 from pipeline_steps.corpus.entities import annotate
 from pipeline_steps.corpus.selection import select
-from pipeline_steps.corpus.spacy_models import load_spacy_model
 from pipeline_steps.guidance.examples import summarizer_example, target_tokens
 from pipeline_steps.guidance.window import WindowReader
 from pipeline_steps.tables import Row
+from pipeline_steps.text.spacy_models import load_spacy_model
 
 
 def parser_with_corpus(description: str | None) -> argparse.ArgumentParser:

@@ -22,7 +22,7 @@ from pipeline_steps.config.metrics import QuestEvalSettings, ScoringSettings
 from pipeline_steps.hub import locate
 from pipeline_steps.metrics.examples import Example
 from pipeline_steps.metrics.questeval import QuestEval
-from pipeline_steps.summarizing.writer import Writer
+from pipeline_steps.summarizing.seq2seq import Seq2SeqWriter
 from pipeline_steps.tables import Row
 
 QUESTEVAL = QuestEvalSettings(
@@ -33,7 +33,7 @@ _WORD = re.compile(r"[^\W\d_]{2,}|\d+")
 
 def summarize(model: str, rows: list[Row], faithful: bool, precision: str) -> tuple[list[str], float]:
     """The summaries, and the processor's seconds for each."""
-    writer = Writer(model, DecodingSettings(faithful=faithful, precision=precision))
+    writer = Seq2SeqWriter(model, DecodingSettings(faithful=faithful, precision=precision))
     start = time.process_time()
     summaries = [result["summary"] for block in chunks(rows, 100) for result in writer.write(block)]
     return summaries, (time.process_time() - start) / len(rows)

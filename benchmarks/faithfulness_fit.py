@@ -1,4 +1,4 @@
-"""Fit the weights in pipeline_steps/metrics/nli.py, on AggreFact's validation rows alone."""
+"""Fit the weights in pipeline_steps/checking/nli.py, on AggreFact's validation rows alone."""
 
 import argparse
 import random
@@ -9,8 +9,8 @@ from scipy.optimize import minimize
 from scipy.special import log_expit
 
 from benchmarks.jsonl import read_jsonl
+from pipeline_steps.checking.nli import Signals, SupportJudge
 from pipeline_steps.config.metrics import NliSettings
-from pipeline_steps.metrics.nli import Signals, SupportJudge
 
 
 def validation_sample(data: Path) -> list[dict]:

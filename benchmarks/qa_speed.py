@@ -12,7 +12,6 @@ from benchmarks.corpus import parser_with_corpus, read_documents, with_entities
 from benchmarks.timing import show, timed
 from pipeline_steps.batching import chunks
 from pipeline_steps.config.guidance import QaSettings
-from pipeline_steps.corpus.spacy_models import load_spacy_model
 from pipeline_steps.guidance.oracle import label_candidates
 from pipeline_steps.guidance.pairs import PairMaker
 from pipeline_steps.hub import locate
@@ -20,6 +19,7 @@ from pipeline_steps.metrics.rouge import tokenize
 from pipeline_steps.models.checkpoints import load_pretrained
 from pipeline_steps.models.tokenization import load_tokenizer
 from pipeline_steps.tables import Row
+from pipeline_steps.text.spacy_models import load_spacy_model
 
 SETTINGS = QaSettings()
 PADDED = {"padding": "max_length", "max_length": 512, "truncation": True, "return_tensors": "pt"}

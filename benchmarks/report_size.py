@@ -16,9 +16,9 @@ from benchmarks.browser import chromium, open_report
 from benchmarks.timing import show, timed
 from pipeline_steps.config.lineup import Lineup
 from pipeline_steps.config.metrics import ScoringSettings
-from pipeline_steps.metrics.sentences import split_sentences
 from pipeline_steps.steps import metrics, report, score
 from pipeline_steps.tables import Provenance, Row, write_table
+from pipeline_steps.text.sentences import split_sentences
 
 SYSTEMS = ("lead3", "pointer_gen", "pointer_gen_cov")
 MADE = Provenance("benchmark")

@@ -15,7 +15,7 @@ from benchmarks.jsonl import read_jsonl
 from faithsum.scoring import score
 from pipeline_steps.metrics.pyrouge_backend import Rouge155, prepare_data_folder
 from pipeline_steps.metrics.statistics import estimate
-from pipeline_steps.metrics.stemming import official_release
+from pipeline_steps.text.stemming import official_release
 
 COLUMNS = {"rouge1": "rouge_1_f_score", "rouge2": "rouge_2_f_score", "rougeL": "rouge_l_f_score"}
 

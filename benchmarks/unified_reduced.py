@@ -15,10 +15,11 @@ import numpy as np
 
 from benchmarks.timing import show
 from pipeline_steps.locations import ASSETS
-from pipeline_steps.metrics.copying import ngrams, words
+from pipeline_steps.metrics.copying import ngrams
 from pipeline_steps.metrics.rouge import rouge, tokenize
 from pipeline_steps.metrics.statistics import paired_t_test
 from pipeline_steps.tables import join_rows, read_rows
+from pipeline_steps.text.words import words
 
 SIZES = {"test": 500, "validation": 200, "train": 4000}
 CONFIG = Path(__file__).with_suffix(".yaml").resolve()

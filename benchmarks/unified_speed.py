@@ -12,19 +12,19 @@ import torch
 from benchmarks.corpus import parser_with_corpus, read_documents
 from benchmarks.timing import show, timed
 from pipeline_steps.config.compute import ComputeSettings
-from pipeline_steps.config.loading import load_config, resolve_system
+from pipeline_steps.config.loading import load_config
 from pipeline_steps.decoding.beam import Search
 from pipeline_steps.decoding.inference import for_inference
-from pipeline_steps.decoding.unified import UnifiedSummarizer
 from pipeline_steps.guidance.oracle import label_sentences
 from pipeline_steps.metrics.rouge import tokenize
-from pipeline_steps.metrics.sentences import sentence_spans, split_sentences
 from pipeline_steps.models.unified.model import UnifiedModel
 from pipeline_steps.models.unified.reading import Reader
 from pipeline_steps.models.unified.vocabulary import END, START, Vocabulary
-from pipeline_steps.planning.stages import Stages
-from pipeline_steps.planning.unified_stages import Regimes
 from pipeline_steps.steps.train_unified import TOKENS_PER_BATCH
+from pipeline_steps.summarizing.unified import UnifiedWriter
+from pipeline_steps.systems.paths import Paths
+from pipeline_steps.systems.unified import regimes
+from pipeline_steps.text.sentences import sentence_spans, split_sentences
 from pipeline_steps.training.loop import Trainer
 from pipeline_steps.training.unified_examples import unified_examples
 
@@ -54,8 +54,8 @@ def plain_scores(keys, queries, bias, v, w, sizes):
     return torch.stack(scores, 1)
 
 
-def time_training(stage, rows, vocabulary, steps, profile):
-    design, settings = stage.settings["design"], stage.settings["settings"]
+def time_training(regime, rows, vocabulary, steps, profile):
+    design, settings = regime.settings["design"], regime.settings["settings"]
     model = UnifiedModel(len(vocabulary), design)
     examples = list(unified_examples(rows, Reader(design, vocabulary), model))
     trainer = Trainer(model, settings, ComputeSettings(tokens_per_batch=TOKENS_PER_BATCH), 1)
@@ -73,14 +73,14 @@ def time_training(stage, rows, vocabulary, steps, profile):
     elif design.abstracter:
         with patch("pipeline_steps.models.unified.abstracter.attention_scores", plain_scores):
             plain = median(map(step, range(steps)))
-    show(stage.path, settings.batch_size, ours, plain)
+    show(regime.path, settings.batch_size, ours, plain)
 
 
 def time_decoding(design, rows, vocabulary, precision):
     search = Search(start_token=START, end_token=END, beams=4, min_length=121, max_length=121)
     model = for_inference(UnifiedModel(len(vocabulary), design), precision)
-    UnifiedSummarizer(model, vocabulary, replace(search, max_length=3)).summarize(rows[:2])
-    seconds, _ = timed(UnifiedSummarizer(model, vocabulary, search).summarize, rows)
+    UnifiedWriter(model, vocabulary, replace(search, max_length=3)).write(rows[:2])
+    seconds, _ = timed(UnifiedWriter(model, vocabulary, search).write, rows)
     show(precision, len(rows), f"{seconds / len(rows):.3f}")
 
 
@@ -91,22 +91,17 @@ def main():
     parser.add_argument("--profile", action="store_true", help="print each regime's costliest operators")
     options = parser.parse_args()
     config = load_config({"preset": "unified"})
-    regimes = Regimes(Stages(config), resolve_system(config, "unified"))
+    trainings = regimes(Paths(config, config))
     rows = read_rows(options.corpus, max(64, options.documents))
     vocabulary = full_vocabulary(rows, config.unified.vocabulary)
     if options.documents:
         show("precision", "documents", "seconds a document")
         for precision in ("fp32", "fast"):
-            time_decoding(regimes.end_to_end.settings["design"], rows[: options.documents], vocabulary, precision)
+            time_decoding(trainings["unified"].settings["design"], rows[: options.documents], vocabulary, precision)
     if options.steps:
         show("regime", "batch", "seconds a step", "with plain attention")
-        for stage in (
-            regimes.extractor,
-            regimes.abstracter[0],
-            regimes.pointer_generator[1],
-            regimes.end_to_end,
-        ):
-            time_training(stage, rows, vocabulary, options.steps, options.profile)
+        for name in ("sentence_extractor", "abstracter_before_coverage", "pointer_generator", "unified"):
+            time_training(trainings[name], rows, vocabulary, options.steps, options.profile)
 
 
 if __name__ == "__main__":

@@ -4,14 +4,14 @@ from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from faithsum.texts import as_text
+from pipeline_steps.checking.verdicts import CheckedSummary
 from pipeline_steps.config.metrics import NliSettings, ScoringSettings
 from pipeline_steps.config.precision import Precision
 from pipeline_steps.errors import UserError
 from pipeline_steps.metrics.catalog import stand_ins
-from pipeline_steps.metrics.verdicts import CheckedSummary
 
 if TYPE_CHECKING:
-    from pipeline_steps.metrics.nli import SupportJudge
+    from pipeline_steps.checking.nli import SupportJudge
 
 
 def check(
@@ -32,6 +32,6 @@ def check(
 
 @lru_cache(maxsize=1)
 def _judge(settings: NliSettings, precision: Precision) -> "SupportJudge":
-    from pipeline_steps.metrics.nli import SupportJudge
+    from pipeline_steps.checking.nli import SupportJudge
 
     return SupportJudge(settings, precision)

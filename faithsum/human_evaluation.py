@@ -9,9 +9,9 @@ import pyarrow as pa
 from pipeline_steps.config.validation import suggestion
 from pipeline_steps.errors import UserError
 from pipeline_steps.files import atomically
-from pipeline_steps.report.human.design import design_sheets
-from pipeline_steps.report.human.filled import read_filled
-from pipeline_steps.report.human.protocols import (
+from pipeline_steps.human.design import design_sheets
+from pipeline_steps.human.filled import read_filled
+from pipeline_steps.human.protocols import (
     KEY_FILE,
     KEY_SCHEMA,
     PROTOCOLS,
@@ -19,8 +19,8 @@ from pipeline_steps.report.human.protocols import (
     SHEETS_FOLDER,
     ProtocolName,
 )
-from pipeline_steps.report.human.sheets import write_sheet
-from pipeline_steps.report.human.tally import RESULT_SCHEMAS, screen, tally
+from pipeline_steps.human.sheets import write_sheet
+from pipeline_steps.human.tally import RESULT_SCHEMAS, screen, tally
 from pipeline_steps.tables import Provenance, Row, join_rows, read_provenance, read_rows, write_table
 
 _STEP = "export-sheets"

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from faithsum.scoring import Scores, matched, parse_settings
-from pipeline_steps.config.metrics import MetricName, ScoringSettings
+from pipeline_steps.config.metrics import ScoringSettings
 from pipeline_steps.corpus import columns as names
 from pipeline_steps.corpus.columns import Column, Columns
 from pipeline_steps.corpus.line_files import is_line_file, read_lines
@@ -14,7 +14,7 @@ from pipeline_steps.corpus.reader import DOCUMENT_COLUMNS, ID_COLUMN, Record, re
 from pipeline_steps.corpus.sources import InputFile
 from pipeline_steps.errors import UserError
 from pipeline_steps.hub import locate
-from pipeline_steps.metrics.catalog import METRICS, requirements
+from pipeline_steps.metrics.catalog import find_metric, requirements
 from pipeline_steps.metrics.examples import Example
 
 # In a corpus, `summary` is the reference.
@@ -22,11 +22,9 @@ _REFERENCE_COLUMNS = (ID_COLUMN, Column("reference", names.REFERENCE_NAMES, ("su
 SUMMARY_COLUMNS = scoring_columns(reference=False, document=False)
 
 
-def read_examples(
-    file: Path, metrics: Sequence[MetricName], references: Path | None, documents: Path | None
-) -> list[Example]:
+def read_examples(file: Path, metrics: Sequence[str], references: Path | None, documents: Path | None) -> list[Example]:
     """All rows, so that a bad one is found before any model is loaded."""
-    needs = {METRICS[name].needs for name in metrics}
+    needs = {find_metric(name).needs for name in metrics}
     columns = scoring_columns(
         reference="reference" in needs and not references, document="document" in needs and not documents
     )
@@ -77,7 +75,7 @@ def read_settings(config: Path | None) -> ScoringSettings:
     return parse_settings(content["scoring"], f"{config}, scoring")
 
 
-def write_scores(output: Path, scores: Scores, metrics: Sequence[MetricName]) -> None:
+def write_scores(output: Path, scores: Scores, metrics: Sequence[str]) -> None:
     from pipeline_steps.metrics.results import scores_schema
     from pipeline_steps.tables import Provenance, write_table
 

@@ -4,13 +4,13 @@ import logging
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from statistics import fmean
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar
 
 from faithsum.texts import as_text
-from pipeline_steps.config.metrics import MetricName, ScoringSettings
+from pipeline_steps.config.metrics import ScoringSettings
 from pipeline_steps.errors import UserError
 from pipeline_steps.hub import locate
-from pipeline_steps.metrics.catalog import METRICS, stand_ins
+from pipeline_steps.metrics.catalog import find_metric, stand_ins
 from pipeline_steps.metrics.examples import Example
 from pipeline_steps.metrics.scorer import Scorer, has_input
 
@@ -63,7 +63,7 @@ def score(
     examples = list(map(_example, ids, texts, golds, sources))
     for name in names:
         if lacking := next((example for example in examples if not has_input(example, name)), None):
-            needs = METRICS[name].needs
+            needs = find_metric(name).needs
             raise UserError(f"{name} needs a {needs}, and summary {lacking.id} has none. Give it in `{needs}s`.")
     if not isinstance(settings, ScoringSettings):
         settings = parse_settings(settings, "settings")
@@ -76,15 +76,12 @@ def score_examples(examples: Iterable[Example], scorer: Scorer) -> Scores:
     return Scores(means, rows, stand_ins(scorer.metrics, scorer.settings), scorer.settings)
 
 
-def metric_names(given: str | Iterable[str]) -> list[MetricName]:
-    names = [name.strip().lower() for name in (given.split(",") if isinstance(given, str) else given)]
-    names = list(dict.fromkeys(filter(None, names))) or [""]
+def metric_names(given: str | Iterable[str]) -> list[str]:
+    typed = [name.strip() for name in (given.split(",") if isinstance(given, str) else given)]
+    names = list(dict.fromkeys(name if name.endswith(".py") else name.lower() for name in typed if name)) or [""]
     for name in names:
-        if name not in METRICS:
-            from pipeline_steps.config.validation import suggestion
-
-            raise UserError(f'There is no metric "{name}". {suggestion(name, list(METRICS))}')
-    return cast(list[MetricName], names)
+        find_metric(name)
+    return names
 
 
 def parse_settings(given: Any, source: str) -> ScoringSettings:
@@ -111,7 +108,7 @@ def matched(ids: Sequence[str], other_ids: Sequence[str], items: Sequence[T], ow
     return [by_id[key] for key in ids]
 
 
-def with_available_models(metrics: Sequence[MetricName], settings: ScoringSettings) -> ScoringSettings:
+def with_available_models(metrics: Sequence[str], settings: ScoringSettings) -> ScoringSettings:
     """Where a published default cannot be downloaded, a stand-in. A model that the user chose is kept."""
     default, own = ScoringSettings(), settings.questeval
     if "factcc" in metrics and settings.factcc == default.factcc:

@@ -46,9 +46,9 @@ class Summarizer:
         options = {"faithful": faithful, "beams": beams, "min_length": min_length, "max_length": max_length}
         options |= {"length_penalty": length_penalty, "no_repeat_ngram": no_repeat_ngram}  # type: ignore[dict-item]
         self.settings = validate(DecodingSettings, {**options, "precision": precision}, "Options")
-        from pipeline_steps.summarizing.engines import load_engine
+        from pipeline_steps.systems.kinds import kind_of_model
 
-        self._engine = load_engine(model, self.settings)
+        self._writer = kind_of_model(str(model)).load(str(model), self.settings)
 
     def summarize(self, document: str) -> str:
         """The summary, one sentence a line. A long document is read to its end."""
@@ -58,14 +58,13 @@ class Summarizer:
 
     def summarize_all(self, documents: Iterable[str]) -> Iterator[Summary]:
         """Summaries in the documents' order, made in batches: much quicker than one by one."""
-        from pipeline_steps.decoding.inference import documents_per_block
         from pipeline_steps.summarizing.whole_documents import summarize_whole
 
         if isinstance(documents, str):
             raise UserError("summarize_all takes a list of documents. For one, call summarize.")
-        enough = documents_per_block() * _CHARACTERS_PER_DOCUMENT
+        enough = self._writer.block_size * _CHARACTERS_PER_DOCUMENT
         for block in chunks_by_size(_texts(documents), lambda text: max(len(text), _CHARACTERS_PER_DOCUMENT), enough):
-            for result in summarize_whole(self._engine, block, condense=self.settings.max_length is not None):
+            for result in summarize_whole(self._writer, block, condense=self.settings.max_length is not None):
                 yield Summary(result["summary"], result["extracted"])
 
 

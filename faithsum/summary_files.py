@@ -18,8 +18,8 @@ from pipeline_steps.corpus.reader import DOCUMENT_COLUMNS, read_records
 from pipeline_steps.corpus.sources import HUB_PREFIX, find_files
 from pipeline_steps.files import atomically
 from pipeline_steps.progress import progress_bar
-from pipeline_steps.report.escaping import for_spreadsheet, for_terminal
 from pipeline_steps.tables import SUMMARIES, Provenance, Row, write_table
+from pipeline_steps.text.escaping import for_spreadsheet, for_terminal
 
 
 def check_output(output: Path, inputs: Sequence[str]) -> None:

@@ -15,6 +15,7 @@ from pipeline_steps.errors import UserError
 from pipeline_steps.files import atomically
 
 FORMAT_VERSION = 1
+RECORD = "faithsum.json"  # in a model's folder, its provenance
 METADATA_KEY = b"faithsum"
 ROWS_PER_GROUP = 256
 SPAN = pa.struct([("start", pa.int32()), ("end", pa.int32())])
@@ -31,9 +32,10 @@ class Provenance:
     step: str
     settings: dict[str, Any] = field(default_factory=dict)
     models: dict[str, str] = field(default_factory=dict)  # name to revision
-    code: str = ""  # a digest of the modules that the step imports
+    code: str = ""  # the version of the step's results, and a digest of any edits to its code
     digest: str = ""  # of the user's own files that the step reads
     format_version: int = FORMAT_VERSION
+    key: str = ""  # a digest of all that decided the result
 
 
 def shard_name(index: int) -> str:
@@ -45,8 +47,12 @@ def shard_files(table: Table) -> list[Path]:
         return [file for part in table for file in shard_files(part)]
     if not table.exists():
         raise UserError(f"{table} does not exist. Check the path, or run the stage that writes it.")
-    # By length first, so that part-100000 follows part-99999.
-    return sorted(table.glob("*.parquet"), key=lambda f: (len(f.name), f.name)) if table.is_dir() else [table]
+    return in_shard_order(table.glob("*.parquet")) if table.is_dir() else [table]
+
+
+def in_shard_order(files: Iterable[Path]) -> list[Path]:
+    """By length first, so that part-100000 follows part-99999."""
+    return sorted(files, key=lambda file: (len(file.name), file.name))
 
 
 def write_table(path: Path, rows: Iterable[Row], schema: pa.Schema, provenance: Provenance) -> int:
@@ -71,6 +77,14 @@ def read_provenance(file: Path) -> Provenance | None:
     """None for a Parquet file that another program wrote."""
     stored = (pq.read_schema(file).metadata or {}).get(METADATA_KEY)
     return Provenance(**json.loads(stored)) if stored else None
+
+
+def provenance_of(path: Path) -> Provenance | None:
+    """Of any file or folder. Each folder that a step writes has a table: shards, or a model's history."""
+    try:
+        return read_provenance(shard_files(path)[0])
+    except (UserError, IndexError, OSError, pa.ArrowException):
+        return None
 
 
 def count_rows(table: Table) -> int:

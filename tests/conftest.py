@@ -24,6 +24,6 @@ def tiny_checkpoints(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def nlp():
-    from pipeline_steps.corpus.spacy_models import load_spacy_model
+    from pipeline_steps.text.spacy_models import load_spacy_model
 
     return load_spacy_model()

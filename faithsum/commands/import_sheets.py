@@ -18,7 +18,7 @@ def import_sheets(
 ) -> None:
     """Unblind the filled sheets of a human evaluation, and give rates, means and kappa."""
     from faithsum.human_evaluation import import_evaluation
-    from pipeline_steps.report.human.terminal import print_evaluation
+    from pipeline_steps.human.terminal import print_evaluation
 
     imported = import_evaluation(folder, sheets or [], traps_allowed)
     if as_json:

@@ -14,6 +14,6 @@ def inspect(
     rows: Annotated[int, typer.Option(min=0, metavar="N", help="How many rows to show.")] = 3,
 ) -> None:
     """Show a table's schema, provenance and first rows, or one document through every stage."""
-    from pipeline_steps.report.inspect import print_inspection
+    from pipeline_steps.inspection.choice import print_inspection
 
     print_inspection(table, document_id, rows)

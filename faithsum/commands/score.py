@@ -5,13 +5,14 @@ from contextlib import closing
 from dataclasses import replace
 from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, get_args
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
 from faithsum.outputs import prepare_output
-from pipeline_steps.config.metrics import MetricName, SentenceMode
+from pipeline_steps.config.metrics import SentenceMode
 from pipeline_steps.config.precision import PRECISION_HELP, Precision
+from pipeline_steps.metrics.catalog import DETAILS, METRICS
 
 if TYPE_CHECKING:
     from faithsum.scoring import Scores
@@ -23,7 +24,7 @@ _BESIDE = "A table with the same ids, or a .txt file with one a line."
 
 def score(
     file: Annotated[Path, Argument(help="Columns `summary`, and `reference` or `document` as the metrics need.")],
-    metrics: Annotated[str, Option(help=f"Any of {', '.join(get_args(MetricName))}, with commas.")] = "rouge",
+    metrics: Annotated[str, Option(help=f"Any of {', '.join(METRICS)}, with commas.")] = "rouge",
     references: Annotated[Path | None, Option(help=f"The references, if FILE lacks them. {_BESIDE}")] = None,
     documents: Annotated[Path | None, Option(help=f"The documents, if FILE lacks them. {_BESIDE}")] = None,
     baseline: Annotated[Path | None, Option(help=f"Summaries to run a paired t-test against. {_BESIDE}")] = None,
@@ -40,7 +41,6 @@ def score(
     """Score any system's summaries, on a 0-100 scale."""
     from faithsum import score_files as files
     from faithsum.scoring import metric_names, with_available_models
-    from pipeline_steps.metrics.catalog import TITLES
     from pipeline_steps.metrics.scorer import Scorer
 
     names, settings = metric_names(metrics), files.read_settings(config)
@@ -60,7 +60,7 @@ def score(
     if output:
         files.write_scores(output, scores, names)
 
-    shown = [column for column in scorer.columns if details or column in TITLES]
+    shown = [column for column in scorer.columns if details or column not in DETAILS]
     rows = _estimates(results, shown, seed) if baseline or details or not as_json else []
     if not as_json:
         from pipeline_steps.report.score_table import print_system

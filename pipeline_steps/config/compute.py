@@ -5,10 +5,10 @@ from pipeline_steps.config.fields import section, setting
 
 @section
 class ComputeSettings:
-    shard_size: int = setting(2000, "Documents per job. A change redoes every stage, with the same results.", ge=1)
+    shard_size: int = setting(2000, "Documents per job. A change redoes the tables, with the same rows.", ge=1)
     tokens_per_batch: int | None = setting(
         None,
-        "Tokens per forward pass in training; lower it to save memory. Unset: 1,024 (CPU) or by GPU memory.",
+        "Tokens per forward pass in training; lower it to save a GPU's memory. Unset: as many as fit.",
         ge=1,
     )
     gradient_checkpointing: bool = setting(False, "Recompute activations in training: less memory, more time.")

@@ -100,13 +100,17 @@ class SplitSource:
         return f"data.{'corpus' if self.share else self.split}"
 
 
+def may_repeat_training(data: DataSettings, split: str) -> bool:
+    """Splitting one corpus keeps the copies of a document together, so its parts cannot overlap."""
+    may_overlap = split != "train" and "train" in data.splits and bool(getattr(data, split) or data.train)
+    return may_overlap and not data.keep_splits_whole
+
+
 def split_source(data: DataSettings, split: str, seed: int) -> SplitSource:
     if split not in data.splits:
         raise UserError(f"The config has no {split} documents. Set data.{split}, or data.corpus to be split.")
     own_path = getattr(data, split)
     low, high = data.fractions.interval(split)
-    # Splitting one corpus keeps the copies of a document together, so its parts cannot overlap.
-    may_overlap = split != "train" and "train" in data.splits and bool(own_path or data.train)
     return SplitSource(
         split=split,
         path=own_path or data.corpus or "",
@@ -116,5 +120,5 @@ def split_source(data: DataSettings, split: str, seed: int) -> SplitSource:
         document_column=data.document_column,
         summary_column=data.summary_column,
         may_lack_summary_column=bool(data.summary_column) and split == "test" and "train" in data.splits,
-        exclude_training=may_overlap and not data.keep_splits_whole,
+        exclude_training=may_repeat_training(data, split),
     )

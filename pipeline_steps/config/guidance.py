@@ -35,3 +35,16 @@ class QaSettings:
     )
     generator: QuestionModel = setting(QuestionModel(), "Asks the questions.")
     answerer: AnswerModel = setting(AnswerModel(), "Checks them.")
+
+
+@section
+class SplitFiles:
+    train: str | None = setting(None, "For the training documents.", min_length=1)
+    validation: str | None = setting(None, "For the validation documents.", min_length=1)
+    test: str | None = setting(None, "For the test documents.", min_length=1)
+
+
+@section
+class SuppliedSettings:
+    entities: SplitFiles = setting(SplitFiles(), "Tables with the columns `id` and `entity`.")
+    qa_pairs: SplitFiles = setting(SplitFiles(), "Tables with the columns `id`, `question` and `answer`.")

@@ -1,4 +1,4 @@
-"""The metrics' names, and the config's `scoring` section."""
+"""The config's `scoring` section."""
 
 from typing import Literal
 
@@ -6,19 +6,6 @@ from pipeline_steps.config.fields import section, setting
 from pipeline_steps.config.precision import PRECISION_HELP, Precision
 from pipeline_steps.config.questions import AnswerModel, QuestionModel
 
-MetricName = Literal[
-    "rouge",
-    "pyrouge",
-    "bertscore",
-    "factcc",
-    "questeval",
-    "questeval_arithmetic",
-    "questeval_package",
-    "nli",
-    "entities",
-    "copying",
-    "length",
-]
 SentenceMode = Literal["auto", "lines"]
 
 # For instruction-tuned models. The context comes last, since the `questeval` package cuts a prompt's end.

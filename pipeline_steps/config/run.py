@@ -1,14 +1,14 @@
 """The whole config."""
 
 import re
-from typing import Literal
+from typing import Any, Literal
 
 from pipeline_steps.config.compute import ComputeSettings
 from pipeline_steps.config.data import DataSettings
 from pipeline_steps.config.decoding import DecodingSettings
 from pipeline_steps.config.fields import section, setting
-from pipeline_steps.config.guidance import EntitySettings, QaSettings
-from pipeline_steps.config.metrics import MetricName, ScoringSettings
+from pipeline_steps.config.guidance import EntitySettings, QaSettings, SuppliedSettings
+from pipeline_steps.config.metrics import ScoringSettings
 from pipeline_steps.config.model import FesSettings, ModelSettings
 from pipeline_steps.config.systems import SweepRow, SystemRow
 from pipeline_steps.config.training import ExtractorSettings, TrainingSettings
@@ -22,7 +22,7 @@ class RunConfig:
     seed: int = setting(1, "Seeds the split, the training order, new layers, dropout and the bootstrap.", ge=0)
     systems: tuple[str, ...] = setting(("lead3", "baseline", "fes"), "What to compare.", min_length=1)
     seeds: tuple[int, ...] = setting((), "Repeat each trained system with these seeds too.")
-    metrics: tuple[MetricName, ...] = setting(("rouge", "nli", "entities", "copying"), "What to measure.", min_length=1)
+    metrics: tuple[str, ...] = setting(("rouge", "nli", "entities", "copying"), "What to measure.", min_length=1)
     evaluate: tuple[Literal["test", "validation"], ...] = setting(
         ("test",), "Splits to summarize and score. Use `validation` to make choices.", min_length=1
     )
@@ -30,6 +30,7 @@ class RunConfig:
     model: ModelSettings = setting(ModelSettings(), "The pretrained backbone.")
     entities: EntitySettings = setting(EntitySettings(), "Sentences and candidate answers.")
     qa: QaSettings = setting(QaSettings(), "The QA pairs that guide FES.")
+    supplied: SuppliedSettings = setting(SuppliedSettings(), "Your own guidance, in place of the generated one.")
     fes: FesSettings = setting(FesSettings(), "FES's parts and loss weights.")
     training: TrainingSettings = setting(TrainingSettings(), "How summarizers are trained.")
     extractor: ExtractorSettings = setting(ExtractorSettings(), "How the answer extractor is trained.")
@@ -40,6 +41,7 @@ class RunConfig:
     compute: ComputeSettings = setting(ComputeSettings(), "Shards, GPUs and Slurm.")
     custom_systems: dict[str, SystemRow] | None = setting(None, "Your own systems, by name.")
     sweeps: tuple[SweepRow, ...] = setting((), "Run a system with several values of one setting.")
+    extra: dict[str, Any] | None = setting(None, "Any keys that your own rules read.")
 
     def __post_init__(self) -> None:
         for name in (self.name, *(self.custom_systems or {})):

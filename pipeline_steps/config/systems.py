@@ -1,7 +1,7 @@
 """Systems: each is a row of settings laid over the run's own."""
 
 import re
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any, Literal
 
 from pipeline_steps.config.fields import section, setting
@@ -23,6 +23,8 @@ class SystemRow:
     outputs: str | None = setting(None, "A file with another system's summaries of the test documents.")
     validation_outputs: str | None = setting(None, "Likewise, of the validation documents.")
     outputs_column: str | None = setting(None, "The column of summaries, if it has no usual name.")
+    kind: str | None = setting(None, "In place of a base: a kind of system, by its name or its Python file.")
+    options: dict[str, Any] | None = setting(None, "What that kind takes.")
 
     def __post_init__(self) -> None:
         _require_own(list(self.settings or {}))
@@ -30,6 +32,24 @@ class SystemRow:
             raise ValueError("a system with outputs runs nothing. Remove its base, settings, pairs and checkpoint.")
         if self.outputs_column and not self.files:
             raise ValueError("outputs_column names a column of outputs. Set that too.")
+
+    @property
+    def stands_alone(self) -> bool:
+        return bool(self.kind or self.files)
+
+    @property
+    def kind_name(self) -> str:
+        return "file" if self.files else self.kind or "pretrained"
+
+    def over(self, base: "SystemRow") -> "SystemRow":
+        """With what it leaves unsaid taken from its base. A checkpoint takes the place of the base's model."""
+        return replace(
+            self,
+            kind=None if self.checkpoint else base.kind,
+            pairs=self.pairs or base.pairs,
+            checkpoint=self.checkpoint or base.checkpoint,
+            options=(base.options or {}) | (self.options or {}),
+        )
 
     @property
     def files(self) -> dict[str, str]:
@@ -60,12 +80,6 @@ def _require_own(sections: list[str]) -> None:
         raise ValueError(f'a system cannot change "{shared[0]}". Choose from: {", ".join(OWN_SECTIONS)}.')
 
 
-ORACLE_ROOTS = ("oracle_sentences", "abstracter_oracle")
-UNIFIED_ROOTS = (
-    *("extractor", "extractor_end_to_end", "pointer_generator", "unified_two_stage", "unified"),
-    *ORACLE_ROOTS,
-)
-ROOTS = ("lead3", "fes", *UNIFIED_ROOTS)
 # Folders under models/ that no system is named after.
 PARTS = (
     *("lm", "vocabulary", "sentence_extractor"),
@@ -73,6 +87,8 @@ PARTS = (
 )
 _NO_INCONSISTENCY = {"unified": {"weights": {"inconsistency": 0}}}
 BUILT_IN = {
+    "lead3": SystemRow(kind="lead3"),
+    "fes": SystemRow(kind="seq2seq"),
     "baseline": SystemRow(settings={"fes": asdict(PLAIN)}),
     "fes_oracle": SystemRow(pairs="oracle"),
     "fes_paper": SystemRow(settings={"fes": {"steering": False, "entity_attention": True}}),
@@ -82,6 +98,13 @@ BUILT_IN = {
     "fes_random_pairs": SystemRow(pairs="random"),
     "fes_qa_only": SystemRow(base="fes_no_qa_attention", settings={"fes": {"summary_weight": 0, "margin_weight": 0}}),
     "fes_unified": SystemRow(settings={"fes": {"sentence_attention": True}}),
+    "oracle_sentences": SystemRow(kind="oracle_sentences"),
+    "extractor": SystemRow(kind="unified", options={"regime": "sentence_extractor", "extract": True}),
+    "extractor_end_to_end": SystemRow(kind="unified", options={"regime": "unified", "extract": True}),
+    "abstracter_oracle": SystemRow(kind="unified", options={"regime": "abstracter"}),
+    "pointer_generator": SystemRow(kind="unified", options={"regime": "pointer_generator"}),
+    "unified_two_stage": SystemRow(kind="unified", options={"regime": "unified_two_stage"}),
+    "unified": SystemRow(kind="unified", options={"regime": "unified"}),
     "unified_no_inconsistency": SystemRow(base="unified", settings=_NO_INCONSISTENCY),
     "extractor_no_inconsistency": SystemRow(base="extractor_end_to_end", settings=_NO_INCONSISTENCY),
 }

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from pipeline_steps.batching import chunks_by_size
-from pipeline_steps.corpus.abbreviations import find_definitions
 from pipeline_steps.tables import Row
+from pipeline_steps.text.abbreviations import find_definitions
 
 if TYPE_CHECKING:
     from spacy.language import Language
@@ -62,7 +62,7 @@ def _candidates(doc: "Doc", refine: bool) -> list[Row]:
     for span, label in spans:
         core = _trim(span)
         if any(character.isalnum() for character in core.text) and not (refine and _names_nothing(span)):
-            candidate = found.setdefault(_key(core.text), _Candidate(core.text, label))
+            candidate = found.setdefault(name_key(core.text), _Candidate(core.text, label))
             candidate.mentions.append((core.start_char, core.end_char))
     if refine:
         _merge_abbreviations(doc.text, found)
@@ -77,7 +77,7 @@ def _candidates(doc: "Doc", refine: bool) -> list[Row]:
     ]
 
 
-def _key(text: str) -> str:
+def name_key(text: str) -> str:
     return " ".join(text.casefold().split())
 
 
@@ -97,9 +97,9 @@ def _merge_abbreviations(text: str, found: dict[str, _Candidate]) -> None:
     owners: dict[str, _Candidate] = {}
     for full, short in definitions:
         name, stem = text[slice(*full)], text[slice(*short)].removesuffix("s")
-        merged = owners.get(_key(stem)) or owners.get(_key(name)) or _Candidate(name, NOUN_CHUNK)
+        merged = owners.get(name_key(stem)) or owners.get(name_key(name)) or _Candidate(name, NOUN_CHUNK)
         merged.mentions += [full, short]
-        owners |= dict.fromkeys(map(_key, (name, stem, f"{stem}s")), merged)
+        owners |= dict.fromkeys(map(name_key, (name, stem, f"{stem}s")), merged)
     defining = {offset for (start, _), (_, end) in definitions for offset in range(start, end)}
     for key, candidate in list(found.items()):
         # Inside a definition, the tagger finds pieces of the name.
@@ -110,7 +110,7 @@ def _merge_abbreviations(text: str, found: dict[str, _Candidate]) -> None:
                 owners[key].label = candidate.label
         if key in owners or not candidate.mentions:
             del found[key]
-    found |= {_key(merged.text): merged for merged in owners.values()}
+    found |= {name_key(merged.text): merged for merged in owners.values()}
 
 
 def _trim(span: "Span") -> "Span":

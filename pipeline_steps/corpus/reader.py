@@ -63,6 +63,8 @@ class Record:
     document: str = ""
     summary: str = ""
     references: tuple[str, ...] = ()
+    question: str = ""
+    answer: str = ""
     problem: str | None = None  # only `scan` yields such a record
     original: Any = ""
 

@@ -7,13 +7,13 @@ from itertools import takewhile
 from pathlib import Path
 from typing import NamedTuple
 
-from pipeline_steps.config.data import SplitSource
 from pipeline_steps.errors import UserError
 
 HUB_PREFIX = "hf://"
 STANDARD_INPUT = Path("-")
 # What a folder is searched for. A file named on its own may have any suffix.
-SUFFIXES = ".jsonl .ndjson .json .csv .tsv .xlsx .parquet .txt .story .summary .source".split()  # noqa: SIM905
+TABLE_SUFFIXES = (".jsonl", ".ndjson", ".json", ".csv", ".tsv", ".xlsx", ".parquet", ".source")
+SUFFIXES = (*TABLE_SUFFIXES, ".txt", ".story", ".summary")
 _NOTES = {"readme", "license", "licence"}
 
 
@@ -25,17 +25,6 @@ class InputFile(NamedTuple):
         if self.path == STANDARD_INPUT:
             return "standard input"
         return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in str(self.path))
-
-
-def local_files(source: SplitSource) -> list[Path]:
-    """Every file on this machine that a split is read from."""
-    if source.path.startswith(HUB_PREFIX):
-        return []
-    try:
-        files = find_files(source.path)
-    except UserError as error:
-        raise UserError(f"{source.key}: {error}") from None
-    return [path for file in files for path in (file.path, target_of(file.path)) if path]
 
 
 def find_files(location: str | Path) -> list[InputFile]:

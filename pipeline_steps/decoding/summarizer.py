@@ -16,10 +16,10 @@ from pipeline_steps.decoding.replayed import decoder_class
 from pipeline_steps.hub import locate
 from pipeline_steps.models.checkpoints import adopt, load_pretrained
 from pipeline_steps.models.fes.steering import steer, towards_sentences
-from pipeline_steps.models.folder import RECORD, load_new_layers, read_record
+from pipeline_steps.models.folder import load_new_layers, read_record
 from pipeline_steps.models.summarizer import SummarizerModel
 from pipeline_steps.models.transformer import SourceBias
-from pipeline_steps.tables import Row
+from pipeline_steps.tables import RECORD, Row
 
 # Changes what a decoder offers the search, for a batch of examples.
 Wrapper = Callable[[Stepper, list[Row]], Stepper]

@@ -1,4 +1,4 @@
-"""A summarizer's tables, joined into one row per document."""
+"""A system's tables, joined into one row per document."""
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -10,21 +10,21 @@ from pipeline_steps.tables import Row, join_rows, read_rows
 
 
 def guided_rows(
-    fes: FesSettings, documents: Path, columns: Sequence[str], entities: Path | None, qa_pairs: Path | None
+    documents: Path, columns: Sequence[str], *tables: Path | None, qa_pairs: Path | None = None
 ) -> Iterator[Row]:
-    """`columns` of the documents, with the entities and selected pairs that a model with these settings reads.
-
-    A plain model needs neither, but is steered by `qa_pairs` if it is given them.
-    """
-    rows = read_rows(documents, columns)
-    if fes.has_graph or qa_pairs:
-        rows = join_rows(rows, read_rows(required(entities, "--entities")))
-    if fes.questions or qa_pairs:
-        rows = with_selected_pairs(rows, read_rows(required(qa_pairs, "--qa-pairs")))
-    return rows
+    """The documents' `id` and `columns`, with those of each table that is given, and the selected `pairs`."""
+    rows = join_rows(read_rows(documents, ["id", *columns]), *(read_rows(table) for table in tables if table))
+    return with_selected_pairs(rows, read_rows(qa_pairs)) if qa_pairs else rows
 
 
-def required(table: Path | None, option: str) -> Path:
-    if table is None:
+def require_guidance(row: Row, fes: FesSettings) -> Row:
+    if fes.has_graph or "pairs" in row:
+        require(row, "candidates", "--entities")
+    if fes.questions:
+        require(row, "pairs", "--qa-pairs")
+    return row
+
+
+def require(row: Row, column: str, option: str) -> None:
+    if column not in row:
         raise UserError(f"This model needs {option}. Pass that table.")
-    return table

@@ -1,10 +1,28 @@
-"""Joining the selected QA pairs to their documents."""
+"""The table of QA pairs, and joining the selected ones to their documents."""
 
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 
+import pyarrow as pa
+
 from pipeline_steps.errors import UserError
 from pipeline_steps.tables import Row
+
+PAIRS_SCHEMA = pa.schema(
+    [
+        ("id", pa.string()),
+        ("candidate", pa.int32()),
+        ("rank", pa.int32()),
+        ("answer", pa.string()),
+        ("question", pa.string()),
+        ("predicted_answer", pa.string()),
+        ("verified", pa.bool_()),
+        ("refusal", pa.string()),
+        ("selected", pa.bool_()),
+        ("asked_by", pa.string()),
+        ("confidence", pa.float32()),
+    ]
+)
 
 
 def with_selected_pairs(rows: Iterable[Row], pairs: Iterable[Row]) -> Iterator[Row]:

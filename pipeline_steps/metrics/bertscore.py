@@ -8,12 +8,12 @@ from torch.nn.functional import normalize
 from transformers import AutoModel
 
 from pipeline_steps.batching import chunks, map_by_length
+from pipeline_steps.checking.pretrained import load_encoder, padded, read_config, window_size
 from pipeline_steps.config.metrics import BertScoreSettings
 from pipeline_steps.config.precision import Precision
 from pipeline_steps.decoding.inference import tokens_per_pass
 from pipeline_steps.errors import UserError
 from pipeline_steps.metrics.examples import Example
-from pipeline_steps.metrics.pretrained import load_encoder, padded, read_config, window_size
 from pipeline_steps.metrics.rouge import Score
 from pipeline_steps.models.linear import pack_linears
 from pipeline_steps.models.tokenization import load_tokenizer

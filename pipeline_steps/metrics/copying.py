@@ -1,15 +1,9 @@
 """How much of a summary is lifted from its document, and how long it is."""
 
-import re
 from collections.abc import Iterator, Sequence
 
 from pipeline_steps.metrics.examples import Example
-
-_WORD = re.compile(r"[^\W_]+")
-
-
-def words(text: str) -> list[str]:
-    return _WORD.findall(text.casefold())
+from pipeline_steps.text.words import words
 
 
 def ngrams(tokens: Sequence[str], n: int) -> Iterator[tuple[str, ...]]:
@@ -44,4 +38,4 @@ def measure_copying(examples: Sequence[Example]) -> list[dict[str, float]]:
 
 def measure_length(examples: Sequence[Example]) -> list[dict[str, float]]:
     """Punctuation that stands alone, as in tokenized text, is no word."""
-    return [{"length": float(sum(1 for w in e.summary.split() if _WORD.search(w)))} for e in examples]
+    return [{"length": float(sum(1 for w in e.summary.split() if words(w)))} for e in examples]

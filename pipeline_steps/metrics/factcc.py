@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
+from pipeline_steps.checking.classifier import SupportClassifier
 from pipeline_steps.config.metrics import ScoringSettings
-from pipeline_steps.metrics.classifier import SupportClassifier
 from pipeline_steps.metrics.examples import Example
-from pipeline_steps.metrics.sentences import split_lines, split_sentences
+from pipeline_steps.text.sentences import split_lines, split_sentences
 
 
 class FactCC:

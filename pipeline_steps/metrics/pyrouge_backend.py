@@ -12,7 +12,7 @@ from pipeline_steps.errors import UserError
 from pipeline_steps.metrics.examples import Example
 from pipeline_steps.metrics.rouge import Score
 from pipeline_steps.metrics.rouge_columns import BuiltinRouge
-from pipeline_steps.metrics.stemming import irregular_forms, official_release
+from pipeline_steps.text.stemming import irregular_forms, official_release
 
 with warnings.catch_warnings(action="ignore"):  # its old regular expressions upset newer Pythons
     from pyrouge import Rouge155

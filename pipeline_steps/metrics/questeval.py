@@ -6,14 +6,14 @@ from itertools import pairwise
 from statistics import fmean, harmonic_mean
 from typing import NamedTuple, TypeVar
 
+from pipeline_steps.checking.evidence import SentenceIndex, stems
 from pipeline_steps.config.metrics import ScoringSettings
-from pipeline_steps.corpus.spacy_models import load_spacy_model
 from pipeline_steps.decoding.prompted import PromptedModel
 from pipeline_steps.decoding.questions import Answer, QuestionGenerator, load_answerer
 from pipeline_steps.metrics.bertscore import BertScore
-from pipeline_steps.metrics.evidence import SentenceIndex, stems
 from pipeline_steps.metrics.examples import Example
 from pipeline_steps.metrics.squad import answer_f1
+from pipeline_steps.text.spacy_models import load_spacy_model
 
 T = TypeVar("T")
 R = TypeVar("R")

@@ -6,7 +6,7 @@ from dataclasses import asdict
 import pyarrow as pa
 
 from pipeline_steps.config.metrics import ScoringSettings
-from pipeline_steps.metrics.catalog import MARKS, TITLES
+from pipeline_steps.metrics.catalog import DETAILS, MARKS
 from pipeline_steps.metrics.statistics import Columns, estimate
 from pipeline_steps.tables import Row
 
@@ -69,7 +69,7 @@ def compare_systems(
             rows.append(
                 {"system": system, "metric": metric, **asdict(found)}
                 | {"confidence": settings.confidence, "baseline": baseline}
-                | {"stand_in": stand_ins.get(metric), "detail": metric not in TITLES}
+                | {"stand_in": stand_ins.get(metric), "detail": metric in DETAILS}
                 | {"upper_bound": system in upper_bounds}
             )
     return rows

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from rouge_score_rs.rouge_scorer import RougeScorer
 
-from pipeline_steps.metrics.stemming import stem
+from pipeline_steps.text.stemming import stem
 
 # A text as sentences of tokens from `tokenize`.
 Sentences = Sequence[Sequence[str]]

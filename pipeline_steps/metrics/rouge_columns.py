@@ -7,7 +7,7 @@ from pipeline_steps.config.metrics import SentenceMode
 from pipeline_steps.errors import UserError
 from pipeline_steps.metrics.examples import Example
 from pipeline_steps.metrics.rouge import Score, rouge, tokenize
-from pipeline_steps.metrics.sentences import split_lines, split_sentences
+from pipeline_steps.text.sentences import split_lines, split_sentences
 
 log = logging.getLogger(__name__)
 # ROUGE-L compares every word with every other, so its time and memory grow with the two lengths' product.

@@ -42,23 +42,29 @@ def estimate(columns: Columns, baseline: Columns | None, settings: ScoringSettin
 
 def bootstrap_intervals(values: np.ndarray, settings: ScoringSettings, seed: int) -> list[list[float]]:
     """The percentile interval of each row's mean. The draws depend on the seed and the rows' length alone."""
-    random, size = np.random.default_rng(seed % 2**64), values.shape[1]
-    step = max(_DRAWS_AT_ONCE // size, 1)
-    sums = []
-    for done in range(0, settings.resamples, step):
-        drawn = random.integers(size, size=(min(step, settings.resamples - done), size))
-        sums.append([row.take(drawn, mode="clip").sum(axis=1) for row in values])  # "clip" skips a check
-    tail = (1 - settings.confidence) / 2
-    return np.quantile(np.concatenate(sums, axis=1) / size, [tail, 1 - tail], axis=1).T.tolist()
+    from scipy.stats import bootstrap  # takes half a second to import
+
+    if values.shape[1] < 2:
+        return np.repeat(values, 2, axis=1).tolist()
+    found = bootstrap(
+        (values,),
+        np.mean,
+        n_resamples=settings.resamples,
+        batch=max(_DRAWS_AT_ONCE // values.shape[1], 1),
+        axis=1,
+        confidence_level=settings.confidence,
+        method="percentile",
+        rng=np.random.default_rng(seed % 2**64),
+    )
+    return np.transpose(found.confidence_interval).tolist()
 
 
 def paired_t_test(differences: np.ndarray) -> float | None:
     """The two-tailed p-value, or None for fewer than two documents."""
+    from scipy.stats import ttest_1samp
+
     if len(differences) < 2:
         return None
-    from scipy.special import stdtr
-
-    error = differences.std(ddof=1) / np.sqrt(len(differences))
-    if error == 0:
+    if np.allclose(differences, differences[0], rtol=1e-12, atol=0):  # for which scipy warns, and may give NaN
         return float(differences[0] == 0)
-    return float(2 * stdtr(len(differences) - 1, -abs(differences.mean()) / error))
+    return float(ttest_1samp(differences, 0).pvalue)

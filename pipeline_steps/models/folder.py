@@ -11,9 +11,8 @@ from transformers import AutoTokenizer
 from pipeline_steps.errors import UserError
 from pipeline_steps.hub import locate
 from pipeline_steps.models.checkpoints import Pretrained
-from pipeline_steps.tables import FORMAT_VERSION, Provenance
+from pipeline_steps.tables import FORMAT_VERSION, RECORD, Provenance
 
-RECORD = "faithsum.json"
 NEW_LAYERS = "new_layers.safetensors"
 
 

@@ -1,1 +1,1 @@
-"""What the Snakefile needs to plan a run."""
+"""What the rules are written with, and what a run does before and after Snakemake executes them."""

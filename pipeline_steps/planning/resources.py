@@ -1,5 +1,9 @@
 """What each kind of job asks of a machine or of Slurm."""
 
+import json
+from collections.abc import Callable
+from dataclasses import asdict
+from functools import partial
 from typing import Any
 
 from pipeline_steps.config.compute import ComputeSettings
@@ -21,6 +25,20 @@ def gpu_job(compute: ComputeSettings, gpus: int = 1) -> dict[str, Any]:
     model = {"gpu_model": compute.gpu_model} if compute.gpu_model else {}
     wanted = {"slurm_partition": compute.gpu_partition, "mem_mb": compute.gpu_memory_mb * gpus, "gpu": gpus}
     return cpu_job(compute) | model | wanted
+
+
+def either_job(compute: ComputeSettings, uses_gpu: Callable[[Any], bool]) -> dict[str, Any]:
+    """For a rule whose jobs differ. Snakemake leaves out a resource whose function gives None."""
+    on_cpu, on_gpu = cpu_job(compute), gpu_job(compute)
+    return {name: partial(_choose, uses_gpu, on_gpu[name], on_cpu.get(name)) for name in on_gpu}
+
+
+def _choose(uses_gpu: Callable[[Any], bool], with_gpu: Any, without: Any, wildcards: Any) -> Any:
+    return with_gpu if uses_gpu(wildcards) else without
+
+
+def as_json(compute: ComputeSettings) -> str:
+    return json.dumps(asdict(compute))
 
 
 def training_job(compute: ComputeSettings) -> dict[str, Any]:

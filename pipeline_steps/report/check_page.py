@@ -4,8 +4,8 @@ from pathlib import Path
 
 from jinja2 import Template
 
+from pipeline_steps.checking.verdicts import CheckedSummary
 from pipeline_steps.files import atomically
-from pipeline_steps.metrics.verdicts import CheckedSummary
 from pipeline_steps.report.check_wording import headline, marked_parts
 
 

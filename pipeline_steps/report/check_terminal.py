@@ -6,9 +6,9 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from pipeline_steps.metrics.verdicts import CheckedSummary
+from pipeline_steps.checking.verdicts import CheckedSummary
 from pipeline_steps.report.check_wording import headline, marked_parts
-from pipeline_steps.report.escaping import literal
+from pipeline_steps.text.escaping import literal
 
 
 def print_verdicts(checked: CheckedSummary) -> None:

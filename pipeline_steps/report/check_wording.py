@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from pipeline_steps.metrics.verdicts import CheckedSummary, Verdict
+from pipeline_steps.checking.verdicts import CheckedSummary, Verdict
 
 
 def headline(checked: CheckedSummary) -> str:

@@ -9,8 +9,8 @@ from rich.table import Table
 
 from pipeline_steps.metrics.catalog import LOWER_IS_BETTER, TITLES
 from pipeline_steps.metrics.results import count_marks
-from pipeline_steps.report.escaping import literal
 from pipeline_steps.tables import Row, read_rows
+from pipeline_steps.text.escaping import literal
 
 _WIDTH = 80
 _COLUMN_WIDTH = 14
@@ -91,6 +91,10 @@ def _documents(rows: Sequence[Row]) -> str:
 
 
 def _print_stand_ins(console: Console, rows: Sequence[Row]) -> None:
-    labels = {TITLES[row["metric"]]: row["stand_in"] for row in rows if row["stand_in"] and not row["detail"]}
+    labels = {
+        TITLES.get(row["metric"], row["metric"]): row["stand_in"]
+        for row in rows
+        if row["stand_in"] and not row["detail"]
+    }
     for title, models in labels.items():
         console.print(literal(f"† {title} used a stand-in ({models}): not comparable with published scores."))

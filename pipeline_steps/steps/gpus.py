@@ -56,7 +56,7 @@ def claim_gpus(count: int) -> Iterator[list[str]]:
         time.sleep(1)
 
 
-def launch_per_gpu(step: str, processes: int) -> int:
+def launch_per_gpu(processes: int) -> int:
     """Run this same command under torchrun, and return its exit status."""
     threads = max(1, int(os.environ.get("OMP_NUM_THREADS", processes)) // processes)
     torchrun = [
@@ -66,5 +66,5 @@ def launch_per_gpu(step: str, processes: int) -> int:
         "--standalone",
         f"--nproc-per-node={processes}",
     ]
-    command = [*torchrun, "-m", "--", f"pipeline_steps.steps.{step}", *sys.argv[1:], "--gpus", "0"]
+    command = [*torchrun, "--no-python", "--", sys.executable, *sys.orig_argv[1:], "--gpus", "0"]
     return subprocess.call(command, env=os.environ | {"OMP_NUM_THREADS": str(threads)})

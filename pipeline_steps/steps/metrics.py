@@ -20,11 +20,14 @@ def main(
     seed: int,
     provenance: Provenance,
     upper_bounds: tuple[str, ...] = (),
+    systems: tuple[str, ...] = (),
 ) -> None:
-    """Compare systems: each metric's mean, interval and p-value. A shard's folder names its system."""
+    """Compare systems: each metric's mean, interval and p-value. Without --systems, a table's folder names it."""
+    if systems and len(systems) != len(scores):
+        raise UserError("Give one of --systems for each table of --scores.")
     shards: dict[str, list[pa.Table]] = {}
-    for file in shard_files(scores):
-        shards.setdefault(file.absolute().parent.name, []).append(pq.read_table(file))
+    for place, file in ((place, file) for place, table in enumerate(scores) for file in shard_files(table)):
+        shards.setdefault(systems[place] if systems else file.absolute().parent.name, []).append(pq.read_table(file))
         if scored := read_provenance(file):
             provenance.models.update(scored.models)
     if not shards:
@@ -41,12 +44,12 @@ def main(
                 f'"{system}" and "{baseline}" were not scored on the same documents. '
                 "Pass scores of one split and one run."
             )
-    systems = {
+    columns = {
         system: {name: table[name].to_numpy() for name in table.column_names if name != "id"}
         for system, table in tables.items()
     }
     labels = {name: label for table in tables.values() for name, label in stand_ins_in(table.schema).items()}
-    rows = compare_systems(systems, baseline, labels, settings, seed, upper_bounds)
+    rows = compare_systems(columns, baseline, labels, settings, seed, upper_bounds)
     write_table(output, rows, METRICS_SCHEMA, provenance)
 
 

@@ -5,9 +5,9 @@ import pyarrow as pa
 from pipeline_steps.guidance.oracle import label_candidates, label_sentences
 from pipeline_steps.guidance.window import WindowReader
 from pipeline_steps.metrics.rouge import tokenize
-from pipeline_steps.metrics.sentences import split_sentences
 from pipeline_steps.steps.runner import run_step
 from pipeline_steps.tables import Provenance, Row, join_rows, read_rows, write_table
+from pipeline_steps.text.sentences import split_sentences
 
 SCHEMA = pa.schema(
     [

@@ -5,19 +5,19 @@ import pyarrow as pa
 
 from pipeline_steps.config.decoding import DecodingSettings
 from pipeline_steps.config.guidance import EntitySettings
-from pipeline_steps.corpus.spacy_models import load_spacy_model
 from pipeline_steps.decoding.inference import documents_per_block
 from pipeline_steps.decoding.summarizer import BeamSummarizer
 from pipeline_steps.errors import UserError
 from pipeline_steps.guidance.examples import in_model_order, summarizer_example, target_text
-from pipeline_steps.guidance.rows import guided_rows
+from pipeline_steps.guidance.rows import guided_rows, require_guidance
 from pipeline_steps.guidance.window import WindowReader
 from pipeline_steps.models.folder import read_record
 from pipeline_steps.progress import in_blocks
 from pipeline_steps.report.analyses.answers import ANSWER, judge_answer
 from pipeline_steps.report.analyses.probe import overlaps, probe
 from pipeline_steps.steps.runner import run_step
-from pipeline_steps.tables import Provenance, Row, count_rows, join_rows, read_rows, write_table
+from pipeline_steps.tables import Provenance, Row, count_rows, write_table
+from pipeline_steps.text.spacy_models import load_spacy_model
 
 SCHEMA = pa.schema(
     [
@@ -46,12 +46,12 @@ def main(
     targets = WindowReader(str(model), limits["max_target_tokens"])
     # In fp32 everywhere: bf16 would round small margins to zero.
     network = BeamSummarizer.load(model, DecodingSettings(precision="fp32")).model
-    rows = guided_rows(network.settings, documents, ["id", "document", "summary"], entities, qa_pairs)
-    if lm_probs:
-        rows = join_rows(rows, read_rows(lm_probs))
+    rows = guided_rows(documents, ["document", "summary"], entities, lm_probs, qa_pairs=qa_pairs)
 
     def example(row: Row) -> Row:
-        return summarizer_example(row, sources) | ({"target": row["token_ids"]} if lm_probs else {})
+        return summarizer_example(require_guidance(row, network.settings), sources) | (
+            {"target": row["token_ids"]} if lm_probs else {}
+        )
 
     def answers(row: Row, choices: list[int]) -> list[Row]:
         if not choices:

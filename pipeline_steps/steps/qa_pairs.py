@@ -3,32 +3,15 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
-import pyarrow as pa
-
 from pipeline_steps.config.guidance import QaSettings
 from pipeline_steps.decoding.inference import documents_per_block
 from pipeline_steps.guidance.pairs import PairMaker
+from pipeline_steps.guidance.selected_pairs import PAIRS_SCHEMA
 from pipeline_steps.progress import in_blocks
 from pipeline_steps.steps.runner import run_step
 from pipeline_steps.tables import Provenance, Row, count_rows, join_rows, read_rows, write_table
 
 log = logging.getLogger("pipeline_steps")
-
-SCHEMA = pa.schema(
-    [
-        ("id", pa.string()),
-        ("candidate", pa.int32()),
-        ("rank", pa.int32()),
-        ("answer", pa.string()),
-        ("question", pa.string()),
-        ("predicted_answer", pa.string()),
-        ("verified", pa.bool_()),
-        ("refusal", pa.string()),
-        ("selected", pa.bool_()),
-        ("asked_by", pa.string()),
-        ("confidence", pa.float32()),
-    ]
-)
 
 
 def main(
@@ -47,7 +30,7 @@ def main(
                 tally.update(verified=verified, short=verified < settings.pairs, without=not verified)
                 yield from own
 
-    tried = write_table(output, pairs(), SCHEMA, provenance)
+    tried = write_table(output, pairs(), PAIRS_SCHEMA, provenance)
     log.info(
         "%d of %d pairs passed. Of %d documents, %d have fewer than %d, and %d have none.",
         *(tally["verified"], tried, total, tally["short"], settings.pairs, tally["without"]),

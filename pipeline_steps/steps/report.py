@@ -7,7 +7,7 @@ from pipeline_steps.report.page.costs import cost_grids
 from pipeline_steps.report.page.page import write_report
 from pipeline_steps.report.page.run import Run
 from pipeline_steps.steps.runner import run_step
-from pipeline_steps.tables import Provenance
+from pipeline_steps.tables import Provenance, provenance_of
 
 
 def main(
@@ -25,19 +25,19 @@ def main(
     metrics: Path | None = None,
     analyses: Path | None = None,
     trained: list[Path] | None = None,
-    stages: dict[str, str] | None = None,
+    split: str = "",
 ) -> None:
     """Write the report's page, and its tables and figures into the folder --exports.
 
     A folder of --summaries or --scores is named after its system. --guided names the system of each of
-    --qa-pairs, and --stages the rule of each output whose time and memory to show.
+    --qa-pairs. Times and memory are those of the jobs recorded in the page's folder.
     """
     summarized, scored = ({table.name: table for table in tables or []} for tables in (summaries, scores))
     if summarized.keys() != scored.keys() or len(guided) != len(qa_pairs or []):
         raise UserError("Give --scores for each of --summaries, and --qa-pairs for each of --guided.")
     pairs = dict(zip(guided, qa_pairs or [], strict=True))
     run = Run(
-        documents.name,
+        split or documents.name,
         config,
         lineup,
         documents,
@@ -49,7 +49,9 @@ def main(
         analyses,
         trained or [],
     )
-    write_report(output, exports, run, cost_grids(output.parent, stages or {}), provenance.models)
+    made = map(provenance_of, [*run.trained, *pairs.values(), *summarized.values(), *scored.values()])
+    models = {name: revision for one in (*made, provenance) if one for name, revision in one.models.items()}
+    write_report(output, exports, run, cost_grids(output.parent), models)
 
 
 if __name__ == "__main__":

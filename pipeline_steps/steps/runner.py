@@ -7,18 +7,24 @@ import logging
 import os
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, get_type_hints
 
 from pydantic_core import to_jsonable_python
 
 from pipeline_steps import hub
+from pipeline_steps.cache.call import Call
+from pipeline_steps.cache.jobs import alone, in_run, reuse
+from pipeline_steps.cache.pending import refusal_file
 from pipeline_steps.config.validation import validate
 from pipeline_steps.errors import UserError
 from pipeline_steps.steps.gpus import claim_gpus, launch_per_gpu
 from pipeline_steps.tables import Provenance
 
 log = logging.getLogger("pipeline_steps")
+_OUTPUTS = ("output", "set_aside", "exports")
+_PATH, _PATHS = (Path, Path | None), (list[Path], list[Path] | None)
 
 
 def run_step(main: Callable[..., None]) -> None:
@@ -29,93 +35,89 @@ def run_step(main: Callable[..., None]) -> None:
     """
     if threads := os.environ.get("OMP_NUM_THREADS"):  # Snakemake sets it; tokenizers read the other
         os.environ.setdefault("RAYON_NUM_THREADS", threads)
-    step = Path(inspect.getfile(main)).stem
-    hints = get_type_hints(main)
-    given = vars(_parser(step, main).parse_args())
-    _start_log(step, given.pop("log"))
+    script = Path(inspect.getfile(main))
+    options = vars(_parser(script, main).parse_args())
+    _log_to(logging.StreamHandler(), script.stem)
     try:
-        models = dict(json.loads(pin.read_text()) for pin in given.pop("models"))
-        hub.pinned_revisions.update(models)
-        code, digest, gpus = given.pop("code"), given.pop("digest"), given.pop("gpus")
-        settings = {name: _parse(name, hints[name], text) for name, text in given.items() if type(text) is str}
-        arguments = given | settings
-        if "provenance" in hints:
-            arguments["provenance"] = Provenance(step, _recorded(settings), models, code, digest)
-        with claim_gpus(gpus) as claimed:
-            if len(claimed) > 1:
-                sys.exit(launch_per_gpu(step, len(claimed)))
-            main(**arguments)
-        _remove_surplus_shards(arguments.get("documents"), arguments.get("output"))
+        _run(main, script, dict(options))
     except KeyboardInterrupt:
         sys.exit(130)
     except Exception as error:
-        # Libraries report a full disk under errors of their own.
-        if "No space left" in str(error):
-            log.error("Error: The disk is full (%s). Free some space and run the same command again.", error)
-        elif isinstance(error, UserError | OSError):
-            log.error("Error: %s", error)
-        else:
-            log.exception("Failed unexpectedly.")
+        refusal = str(error) if isinstance(error, UserError | OSError) else ""
+        if "No space left" in str(error):  # libraries report it under errors of their own
+            refusal = f"The disk is full ({error}). Run `faithsum clean` or free some space, then the same command."
+        log.error(f"Error: {refusal}" if refusal else "Failed unexpectedly.", exc_info=not refusal)
+        if options["run"]:
+            with suppress(OSError):
+                refusal_file(options["run"], options["output"]).write_text(refusal, "utf-8", "backslashreplace")
         sys.exit(2)
 
 
-def _parser(step: str, main: Callable[..., None]) -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(f"python -m pipeline_steps.steps.{step}", description=main.__doc__)
+def _run(main: Callable[..., None], script: Path, options: dict[str, Any]) -> None:
+    hints, log_file, gpus = get_type_hints(main), options.pop("log"), options.pop("gpus")
+    common = {name: options.pop(name) for name in ("models", "sources", "code", "unused_code", "run")}
+    given = {name: _parse(name, hints[name], text) for name, text in options.items() if type(text) is str}
+    settings = {name: validate(hints[name], value, f"--{name}") for name, value in given.items()}
+    paths = {name: value if isinstance(value, list) else [value] for name, value in options.items()}
+    outputs = {name: paths[name][0] for name in _OUTPUTS if name in paths}
+    inputs = {name: value for name, value in paths.items() if name not in (*given, *outputs)}
+    if common["run"] and not all(path.is_relative_to(common["run"]) for path in outputs.values()):
+        common["run"] = None
+    # A run must resume, and keep its models, after `compute` was changed to fit the hardware.
+    call = Call(script, {name: given[name] for name in given if name != "compute"}, inputs, outputs, **common)
+    key, leads = call.key(), os.environ.get("RANK", "0") == "0"
+    if call.run and reuse(call, key):
+        return
+    hub.pinned_revisions.update(models := call.revisions())
+    if "provenance" in hints:
+        recorded = to_jsonable_python({name: settings[name] for name in call.settings})
+        settings["provenance"] = Provenance(
+            call.step, recorded, models, call.code_version, call.sources_digest, key=key
+        )
+    with claim_gpus(gpus) as claimed:
+        if len(claimed) > 1:
+            sys.exit(launch_per_gpu(len(claimed)))
+        if not leads:
+            log.setLevel(logging.ERROR)
+            return main(**options | settings)
+        if log_file:
+            log_file.parent.mkdir(parents=True, exist_ok=True)
+            _log_to(logging.FileHandler(log_file, encoding="utf-8"), call.step)
+        with in_run(call, key) if call.run else alone(call):
+            main(**options | settings)
+
+
+def _parser(script: Path, main: Callable[..., None]) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(script.stem, description=main.__doc__)
     hints = get_type_hints(main)
     for name, parameter in inspect.signature(main).parameters.items():
-        if name == "provenance":
-            continue
-        option: dict[str, Any] = {
-            "required": parameter.default is parameter.empty,
-            "default": argparse.SUPPRESS,
-        }
-        if hints[name] in (Path, Path | None):
-            option |= {"type": Path, "metavar": "PATH"}
-        elif hints[name] in (list[Path], list[Path] | None):
-            option |= {"type": Path, "metavar": "PATH", "nargs": "*"}
-        else:
-            option |= {"metavar": "TEXT" if hints[name] is str else "JSON"}
-        parser.add_argument("--" + name.replace("_", "-"), **option)
+        option: dict[str, Any] = {"metavar": "TEXT" if hints[name] is str else "JSON"}
+        if hints[name] in (*_PATH, *_PATHS):
+            option = {"type": Path, "metavar": "PATH", "nargs": "*" if hints[name] in _PATHS else None}
+        if name != "provenance":
+            required = parameter.default is parameter.empty
+            parser.add_argument("--" + name.replace("_", "-"), required=required, default=argparse.SUPPRESS, **option)
     common = parser.add_argument_group("options of every step")
-    common.add_argument("--log", type=Path, help="also write messages to this file")
-    common.add_argument("--models", type=Path, nargs="*", default=[], help="revisions recorded by `fetch`")
-    common.add_argument("--digest", default="", help="a digest of your input files, to record likewise")
-    common.add_argument("--code", default="", help="a digest of the code, to record with the output")
+    common.add_argument("--log", type=Path, help="also add messages to this file")
     common.add_argument("--gpus", type=int, default=0, help="wait until this many GPUs are free, and take them")
+    common.add_argument("--run", type=Path, help="the run's folder: use the store, and record the result's key")
+    common.add_argument("--models", type=Path, nargs="*", default=[], help="`fetch`'s records, or models' folders")
+    common.add_argument("--sources", nargs="*", default=[], help="your own files that the key depends on")
+    common.add_argument("--code", type=Path, nargs="*", default=[], help="further code that it depends on")
+    common.add_argument("--unused-code", nargs="*", default=[], help="packages that it does not depend on")
     return parser
 
 
 def _parse(name: str, kind: Any, text: str) -> Any:
-    if kind is str:
-        return text
     try:
-        return validate(kind, json.loads(text), f"--{name}")
+        return text if kind is str else json.loads(text)
     except json.JSONDecodeError as error:
         raise UserError(f"--{name} is not JSON ({error}). Pass '{{}}' for a section's defaults.") from error
 
 
-def _recorded(settings: dict[str, Any]) -> dict[str, Any]:
-    """`compute` changes no result, and a run must resume after it was changed to fit the memory."""
-    return to_jsonable_python({name: value for name, value in settings.items() if name != "compute"})
-
-
-def _start_log(step: str, path: Path | None) -> None:
-    leader = os.environ.get("RANK", "0") == "0"
-    log.setLevel(logging.INFO if leader else logging.ERROR)
-    handlers: list[logging.Handler] = [logging.StreamHandler()]
-    if path and leader:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        handlers.append(logging.FileHandler(path, "w", encoding="utf-8"))
-    for handler in handlers:
-        handler.setFormatter(logging.Formatter(f"[{step}] %(message)s"))
-        log.addHandler(handler)
+def _log_to(handler: logging.Handler, step: str) -> None:
+    handler.setFormatter(logging.Formatter(f"[{step}] %(message)s"))
+    log.addHandler(handler)
+    log.setLevel(logging.INFO)
     log.propagate = False
     logging.raiseExceptions = False  # a log on a full disk must not bury the message in tracebacks
-
-
-def _remove_surplus_shards(documents: Any, output: Any) -> None:
-    """A corpus that shrank has fewer shards, and readers of the folder must not see the old ones."""
-    if isinstance(documents, Path) and output and documents.name == output.name:
-        for shard in output.parent.glob("part-*.parquet"):
-            if not documents.with_name(shard.name).exists():
-                shard.unlink(missing_ok=True)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pyarrow.parquet as pq
 
-from pipeline_steps.config.metrics import MetricName, ScoringSettings
+from pipeline_steps.config.metrics import ScoringSettings
 from pipeline_steps.metrics.catalog import SYSTEM_COLUMNS, stand_ins
 from pipeline_steps.metrics.copying import is_document
 from pipeline_steps.metrics.examples import Example
@@ -20,7 +20,7 @@ def main(
     documents: Path,
     summaries: Path,
     output: Path,
-    metrics: list[MetricName],
+    metrics: list[str],
     settings: ScoringSettings,
     provenance: Provenance,
 ) -> None:

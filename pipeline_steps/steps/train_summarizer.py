@@ -10,13 +10,13 @@ from pipeline_steps.config.model import FesSettings, ModelSettings
 from pipeline_steps.config.training import TrainingSettings
 from pipeline_steps.errors import UserError
 from pipeline_steps.guidance.examples import summarizer_example, target_tokens
-from pipeline_steps.guidance.rows import guided_rows, required
+from pipeline_steps.guidance.rows import guided_rows, require, require_guidance
 from pipeline_steps.guidance.window import WindowReader
 from pipeline_steps.models.checkpoints import adopt, load_pretrained
 from pipeline_steps.models.folder import save_model
 from pipeline_steps.models.summarizer import SummarizerModel
 from pipeline_steps.steps.runner import run_step
-from pipeline_steps.tables import Provenance, Row, join_rows, read_rows
+from pipeline_steps.tables import Provenance, Row
 from pipeline_steps.training.examples import Examples
 from pipeline_steps.training.job import TrainingJob
 from pipeline_steps.training.lengths import adopt_summary_lengths
@@ -56,19 +56,18 @@ def main(
     ) -> Iterator[Row]:
         sources = WindowReader(model.backbone, model.max_source_tokens)
         targets = WindowReader(model.backbone, model.max_target_tokens)
-        rows = guided_rows(fes, documents, ["id", "document", "summary"], entities, qa_pairs)
-        if fes.margin_weight:
-            rows = join_rows(rows, read_rows(required(lm_probs, "--lm-probs")))
-        if fes.sentence_attention:
-            labels = read_rows(required(oracle_labels, "--oracle-labels"), ["id", "sentence_labels"])
-            rows = join_rows(rows, labels)
-        for row in rows:
-            example = summarizer_example(row, sources) | {"target": target_tokens(targets, row["summary"])}
+        for row in guided_rows(
+            documents, ["document", "summary"], entities, lm_probs, oracle_labels, qa_pairs=qa_pairs
+        ):
+            example = summarizer_example(require_guidance(row, fes), sources)
+            example["target"] = target_tokens(targets, row["summary"])
             if fes.margin_weight:
+                require(row, "token_ids", "--lm-probs")
                 if row["token_ids"] != example["target"]:
                     raise UserError(f"{lm_probs} has other tokens. Make it with this backbone and max_target_tokens.")
                 example["lm_probs"] = row["probabilities"]
             if fes.sentence_attention:
+                require(row, "sentence_labels", "--oracle-labels")
                 example["labels"] = row["sentence_labels"][: len(example["sentences"])]
             yield example
         sources.log_truncation()

@@ -9,13 +9,12 @@ from pipeline_steps.config.compute import ComputeSettings
 from pipeline_steps.config.training import TrainingSettings
 from pipeline_steps.config.unified import Design
 from pipeline_steps.errors import UserError
-from pipeline_steps.guidance.sentence_rows import sentence_rows
 from pipeline_steps.models.unified.folder import save_unified, start_from
 from pipeline_steps.models.unified.model import UnifiedModel
 from pipeline_steps.models.unified.reading import Reader
 from pipeline_steps.models.unified.vocabulary import END, Vocabulary
 from pipeline_steps.steps.runner import run_step
-from pipeline_steps.tables import Provenance, Row
+from pipeline_steps.tables import Provenance, Row, join_rows, read_rows
 from pipeline_steps.training.examples import Examples
 from pipeline_steps.training.job import TrainingJob
 from pipeline_steps.training.lengths import adopt_summary_lengths
@@ -53,7 +52,8 @@ def main(
         start_from(model, words, folder)
 
     def examples(documents: Path, entities: Path, oracle_labels: Path | None = None) -> Iterator[Row]:
-        rows = sentence_rows(documents, ["document", "summary"], entities, oracle_labels)
+        labels = [read_rows(oracle_labels, ["id", "sentence_labels"])] if oracle_labels else []
+        rows = join_rows(read_rows(documents), read_rows(entities, ["id", "sentences"]), *labels)
         reader = Reader(design, words)
         yield from unified_examples(rows, reader, model)
         reader.log_truncation()
@@ -67,7 +67,7 @@ def main(
 
     compute = replace(compute, tokens_per_batch=compute.tokens_per_batch or TOKENS_PER_BATCH)
     inputs = {"documents": documents, "entities": entities, "oracle_labels": oracle_labels}
-    job = TrainingJob(output, inputs, settings, compute, seed, provenance, [vocabulary, *(start or [])])
+    job = TrainingJob(output, inputs, settings, compute, seed, provenance)
     job.run(model, examples, save)
 
 

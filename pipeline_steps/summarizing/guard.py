@@ -9,8 +9,8 @@ from itertools import pairwise
 import torch
 from torch import Tensor
 
+from pipeline_steps.checking.mentions import DocumentMentions
 from pipeline_steps.decoding.beam import Stepper
-from pipeline_steps.metrics.mentions import DocumentMentions
 from pipeline_steps.models.tokenization import Tokenizer
 from pipeline_steps.models.top_words import top_words
 

@@ -6,11 +6,11 @@ from pipeline_steps.config.guidance import EntitySettings, QaSettings
 from pipeline_steps.config.stored import stored_section
 from pipeline_steps.config.validation import validate
 from pipeline_steps.corpus.entities import annotate
-from pipeline_steps.corpus.spacy_models import load_spacy_model
 from pipeline_steps.guidance.pairs import PairMaker
 from pipeline_steps.guidance.ranking import ExtractorRanker, RandomRanker
 from pipeline_steps.guidance.window import WindowReader
 from pipeline_steps.tables import Provenance, Row
+from pipeline_steps.text.spacy_models import load_spacy_model
 
 
 def with_entities(rows: list[Row], record: Provenance) -> list[Row]:

@@ -4,8 +4,8 @@ import math
 from bisect import bisect_left, bisect_right
 from itertools import pairwise
 
-from pipeline_steps.metrics.evidence import FUNCTION_WORDS, stems
-from pipeline_steps.metrics.sentences import prose_spans
+from pipeline_steps.checking.evidence import FUNCTION_WORDS, stems
+from pipeline_steps.text.sentences import prose_spans
 
 SLACK = 8  # for the control tokens, and for a first word that splits otherwise without its space
 SHORTEST_CLOSE = 20  # tokens; a byline is shorter

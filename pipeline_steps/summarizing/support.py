@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from pipeline_steps.metrics.evidence import SentenceIndex, stems
-from pipeline_steps.metrics.mentions import DocumentMentions
-from pipeline_steps.metrics.sentences import split_sentences
+from pipeline_steps.checking.evidence import SentenceIndex, stems
+from pipeline_steps.checking.mentions import DocumentMentions
+from pipeline_steps.text.sentences import split_sentences
 
 # Summaries with no more than this share of new word pairs are all close to the document: the model's order stands.
 CLOSE_ENOUGH = 0.25

@@ -1,22 +1,23 @@
 """Summaries of documents of any length."""
 
-from itertools import islice
+from itertools import chain, islice
 
-from pipeline_steps.summarizing.engines import Engine
+from pipeline_steps.summarizing.writer import Writer
 from pipeline_steps.tables import Row
 
 
-def summarize_whole(engine: Engine, texts: list[str], condense: bool) -> list[Row]:
+def summarize_whole(writer: Writer, texts: list[str], condense: bool) -> list[Row]:
     """A long document gets each section's summary in turn. To `condense` is to summarize those again."""
-    parts = [engine.sections(text) for text in texts]
-    written = iter(engine.summarize([part for own in parts for part in own]))
+    parts = [writer.sections(text) for text in texts]
+    rows = [{"id": str(place), "document": part} for place, part in enumerate(chain.from_iterable(parts))]
+    written = iter(writer.write(writer.guide(rows)))
     results = [_joined(list(islice(written, len(own)))) for own in parts]
     # Every round must shrink the text, or it would never end.
     again = [
         i for i, own in enumerate(parts) if condense and len(own) > 1 and len(results[i]["summary"]) < len(texts[i])
     ]
     if again:
-        shorter = summarize_whole(engine, [results[index]["summary"].replace("\n", " ") for index in again], True)
+        shorter = summarize_whole(writer, [results[index]["summary"].replace("\n", " ") for index in again], True)
         for index, result in zip(again, shorter, strict=True):
             results[index]["summary"] = result["summary"]
     return results

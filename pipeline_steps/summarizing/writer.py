@@ -1,81 +1,82 @@
-"""Summaries of documents that fit the window, by a BART or PEGASUS model with or without FES's layers."""
+"""The one way from documents to summaries, for the `generate` rule and `faithsum summarize` alike."""
 
-from dataclasses import replace
-from pathlib import Path
+from collections.abc import Callable, Sequence
+from typing import Any
 
-from pipeline_steps.config.decoding import DecodingSettings
-from pipeline_steps.decoding.beam import Hypothesis, Stepper
-from pipeline_steps.decoding.summarizer import BeamSummarizer, Wrapper
-from pipeline_steps.guidance.examples import summarizer_example
-from pipeline_steps.guidance.window import WindowReader
-from pipeline_steps.metrics.sentences import split_sentences
-from pipeline_steps.summarizing.guard import GuardedStepper, Lexicon
 from pipeline_steps.summarizing.support import Support
 from pipeline_steps.tables import Row
+from pipeline_steps.text.sentences import one_sentence_a_line
+
+_EVERY_BEAM = 1000
 
 
 class Writer:
-    def __init__(self, model: str | Path, settings: DecodingSettings) -> None:
-        self.beam = BeamSummarizer.load(model, settings)
-        self.reader = WindowReader(str(model), self.beam.max_source_tokens)
-        self.lexicon = Lexicon(self.reader.tokenizer) if settings.faithful else None
+    """A loaded system. It must define `best`, and may define the rest."""
+
+    columns: Sequence[tuple[str, Any]] = ()  # what its results hold beside `summary`, with Arrow's types
+    block_size = 256  # documents at a time
+    faithful = False
+
+    def best(self, examples: list[Row], count: int) -> list[list[Row]]:
+        """For each example, up to `count` results, best first. A `summary` has one sentence a line."""
+        raise NotImplementedError
+
+    def best_guarded(self, examples: list[Row]) -> list[list[Row]]:
+        """Further results, from a search that cannot spell what the document lacks."""
+        return [[] for _ in examples]
+
+    def read(self, row: Row) -> Row:
+        """From a `document` and its guidance, an example for the methods above, which keeps the `document`."""
+        return row
+
+    def is_too_short(self, example: Row) -> bool:
+        """Whether the text is shorter than any summary of it may be, and so is its own summary."""
+        return False
+
+    def sections(self, text: str) -> list[str]:
+        """For new text: parts that each fit the model's window."""
+        return [text]
+
+    def guide(self, rows: list[Row]) -> list[Row]:
+        """For new text: the rows with the guidance that the workflow's stages would have made."""
+        return rows
+
+    def describe(self) -> dict[str, Any]:
+        """The settings that it searches with, for the table's provenance."""
+        return {}
+
+    def log_truncation(self) -> None:
+        """Say how many of the documents were cut to fit."""
 
     def write(self, rows: list[Row]) -> list[Row]:
-        """For each row's `document` and guidance: its `summary`, one sentence a line, and `cut_off`."""
-        examples = [summarizer_example(row, self.reader) | {"document": row["document"]} for row in rows]
-        # A text that is shorter than any summary of it may be is its own summary.
-        least = self.beam.search.min_length
-        results = [{"summary": one_sentence_a_line(row["document"]), "cut_off": False} for row in rows]
-        places = [
-            place
-            for place, example in enumerate(examples)
-            if len(example["source"]) >= min(least, self.reader.max_tokens)
-        ]
-        for place, result in zip(places, self._write([examples[place] for place in places]), strict=True):
-            results[place] = result
-        return results
+        examples = list(map(self.read, rows))
+        is_short = list(map(self.is_too_short, examples))
+        rest = [example for example, short in zip(examples, is_short, strict=True) if not short]
+        written = iter(self._most_faithful(rest) if self.faithful else [found[0] for found in self.best(rest, 1)])
+        return [self.quote(row) if short else next(written) for row, short in zip(rows, is_short, strict=True)]
 
-    def _write(self, examples: list[Row]) -> list[Row]:
-        found = self._search(examples)
-        chosen = self._faithful(examples, found) if self.lexicon else [(own[0], self.text_of(own[0])) for own in found]
-        results: list[Row] = [
-            {"summary": text, "cut_off": self.beam.search.cut_off(best.tokens)} for best, text in chosen
-        ]
-        if self.beam.model.settings.sentence_attention:
-            for result, example, (hypothesis, _) in zip(results, examples, chosen, strict=True):
-                result["inconsistency_rate"] = self.beam.inconsistency_rate(example, hypothesis)
-        return results
+    def quote(self, row: Row) -> Row:
+        return {"summary": one_sentence_a_line(row["document"]), "cut_off": False}
 
-    def _faithful(self, examples: list[Row], found: list[list[Hypothesis]]) -> list[tuple[Hypothesis, str]]:
+    def _most_faithful(self, examples: list[Row]) -> list[Row]:
+        found = self.best(examples, _EVERY_BEAM)
         supports = [Support(example["document"]) for example in examples]
         # Most summaries invent nothing, and are spared a second search.
-        again = [index for index, own in enumerate(found) if supports[index].invents(self.text_of(own[0]))]
-        guarded = dict(zip(again, self._search([examples[index] for index in again], self._guard), strict=True))
+        again = [place for place, support in enumerate(supports) if support.invents(found[place][0]["summary"])]
+        for place, guarded in zip(again, self.best_guarded([examples[place] for place in again]), strict=True):
+            found[place] += guarded
         chosen = []
-        for index, support in enumerate(supports):
-            candidates = found[index] + guarded.get(index, [])
-            best = candidates[support.best(list(map(self.text_of, candidates)))]
-            chosen.append((best, support.without_inventions(self.text_of(best))))
+        for support, results in zip(supports, found, strict=True):
+            result = results[support.best([result["summary"] for result in results])]
+            chosen.append(result | {"summary": support.without_inventions(result["summary"])})
         return chosen
 
-    def _search(self, examples: list[Row], wrap: Wrapper | None = None) -> list[list[Hypothesis]]:
-        """A model that must write more than half as much as it read makes things up, so there it need not."""
-        usual = self.beam.search
-        enough = min(2 * usual.min_length, self.reader.max_tokens)
-        found: dict[int, list[Hypothesis]] = {}
-        for is_short, search in ((False, usual), (True, replace(usual, min_length=0))):
-            group = [i for i, example in enumerate(examples) if (len(example["source"]) < enough) == is_short]
-            found.update(zip(group, self.beam.hypotheses([examples[i] for i in group], search, wrap), strict=True))
-        return [found[index] for index in range(len(examples))]
 
-    def _guard(self, decoder: Stepper, examples: list[Row]) -> Stepper:
-        assert self.lexicon is not None
-        return GuardedStepper(decoder, [example["document"] for example in examples], self.lexicon)
+class EachDocument(Writer):
+    """For a system that makes one summary from one row."""
 
-    def text_of(self, hypothesis: Hypothesis) -> str:
-        text = self.reader.tokenizer.decode(hypothesis.tokens, skip_special_tokens=True)
-        return one_sentence_a_line(text.replace("<n>", " "))  # PEGASUS's line break
+    def __init__(self, summarize: Callable[[Row], str]) -> None:
+        self.summarize = summarize
 
-
-def one_sentence_a_line(text: str) -> str:
-    return "\n".join(split_sentences(" ".join(text.split())))
+    def best(self, examples: list[Row], count: int) -> list[list[Row]]:
+        return [[{"summary": self.summarize(row)}] for row in examples]

@@ -1,9 +1,7 @@
 """What every training step does around the loop: find its checkpoint, train, and write the model's folder."""
 
-import hashlib
-import json
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import asdict, dataclass
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
@@ -13,8 +11,9 @@ from torch import nn
 from pipeline_steps.config.compute import ComputeSettings
 from pipeline_steps.config.training import TrainingSettings
 from pipeline_steps.errors import UserError
-from pipeline_steps.files import atomically, remove
-from pipeline_steps.tables import Provenance, Row, shard_files, write_table
+from pipeline_steps.files import atomically
+from pipeline_steps.locations import checkpoints_of
+from pipeline_steps.tables import Provenance, Row, write_table
 from pipeline_steps.training.examples import Examples
 from pipeline_steps.training.loop import Trainer
 from pipeline_steps.training.state import State
@@ -30,7 +29,6 @@ class TrainingJob:
     compute: ComputeSettings
     seed: int
     provenance: Provenance
-    starts_from: Sequence[Path] = ()  # folders of this run's earlier models
 
     def run(
         self,
@@ -43,9 +41,7 @@ class TrainingJob:
         tables = {name: pair for name, pair in self.tables.items() if pair}
         if wrong := [name for name, pair in tables.items() if len(pair) != len(SPLITS)]:
             raise UserError(f"--{wrong[0].replace('_', '-')} takes two tables: train, then validation.")
-        # Not a declared output, since Snakemake deletes those when a job fails.
-        checkpoints = self.output.parent / ".checkpoints" / self.output.name
-        folder = checkpoints / self._digest(path for pair in tables.values() for path in pair)
+        folder = checkpoints_of(self.output) / self.provenance.key
         training, validation = (
             Examples(
                 folder / f"{split}.arrow",
@@ -60,18 +56,8 @@ class TrainingJob:
                 draft.mkdir()
                 save(draft, training)
                 self._write_history(draft / "history.parquet", state)
-            remove(checkpoints)
         trainer.accelerator.end_training()
         return state
-
-    def _digest(self, tables: Iterable[Path]) -> str:
-        """Of the data, settings, models and code, so that a run never resumes another's checkpoint."""
-        digest = hashlib.sha256(json.dumps(asdict(self.provenance), sort_keys=True).encode())
-        earlier = (path for folder in self.starts_from for path in sorted(folder.iterdir()))
-        for path in (*shard_files(list(tables)), *earlier):
-            with path.open("rb") as file:
-                digest.update(hashlib.file_digest(file, "sha256").digest())
-        return digest.hexdigest()[:16]
 
     def _write_history(self, path: Path, state: State) -> None:
         terms = dict.fromkeys(name for row in state.history for name in row if name not in ("step", "split"))

@@ -49,7 +49,6 @@ class Trainer:
         self.accelerator = Accelerator(cpu=not torch.cuda.is_available(), kwargs_handlers=[sharing])
         self.device = self.accelerator.device
         self.dtype = resolve_dtype(settings.precision, self.device)
-        self.tokens_per_batch = compute.tokens_per_batch or _tokens_that_fit(model, self.device)
         tune_process()
         speed_up_linears(model)
         for module in model.modules():
@@ -57,6 +56,10 @@ class Trainer:
                 module.recompute = compute.gradient_checkpointing
             if settings.dropout is not None and hasattr(module, "dropout_rate"):
                 vars(module)["dropout_rate"] = settings.dropout
+        # Dropout draws for a whole pass. A CPU's results are exact, so there no `compute` setting may change them.
+        is_fixed = self.device.type == "cpu" and any(getattr(module, "dropout_rate", 0) for module in model.modules())
+        chosen = None if is_fixed else compute.tokens_per_batch
+        self.tokens_per_batch = chosen or _tokens_that_fit(model, self.device)
         self.shared_model = self.accelerator.prepare_model(model)
         self.optimizer = _optimizer(model, settings)
 

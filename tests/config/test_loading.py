@@ -8,6 +8,7 @@ from pipeline_steps.config.loading import load_config, preset_names
 from pipeline_steps.config.training import TrainingSettings
 from pipeline_steps.errors import UserError
 from pipeline_steps.locations import ASSETS
+from pipeline_steps.planning.plan import Plan
 
 CHECKOUT = yaml.safe_load((ASSETS / "config.yaml").read_text())
 CORPUS = {"data": {"train": "a.csv", "validation": "b.csv", "test": "c.csv"}}
@@ -18,7 +19,13 @@ def test_the_checkout_runs_the_demo():
     assert (config.name, config.preset, config.data.train) == ("demo", "demo", "data/demo/train.jsonl")
 
 
-@pytest.mark.parametrize(("file", "name"), [(None, "run"), ("my news.yaml", "my_news"), ("demo.yaml", "run")])
+@pytest.mark.parametrize(
+    ("file", "name"),
+    [
+        *((None, "run"), ("config.yaml", "run"), ("my news.yaml", "my_news"), ("b/config.yaml", "b")),
+        *(("demo.yaml", "my_demo"), ("xsum.yaml", "my_xsum"), ("cnndm/config.yml", "my_cnndm")),
+    ],
+)
 def test_a_users_corpus_inherits_neither_the_demos_schedule_nor_its_folder(file, name):
     config = load_config(CHECKOUT | CORPUS, file and Path(file))
     assert (config.name, config.preset, config.training) == (name, None, TrainingSettings())
@@ -51,6 +58,9 @@ def test_values_as_people_type_them():
         ({"decoding": 4}, "It should hold keys, such as beams"),
         ({"systems": ["FES"]}, 'Did you mean "fes"?'),
         ({"systems": ["fes", "fes"]}, "twice"),
+        ({"metrics": ["rogue"]}, 'Did you mean "rouge"?'),
+        ({"metrics": ["mine.py"]}, "mine.py does not exist"),
+        ({"custom_systems": {"a": {"kind": "kinds"}}}, 'no kind of system "kinds"'),
         ({"preset": "cnn_dm"}, 'Did you mean "cnndm"?'),
         ({"name": "../elsewhere"}, "cannot name a folder"),
         ({"custom_systems": {"a": {"base": "a"}}}, "its own base"),
@@ -59,7 +69,7 @@ def test_values_as_people_type_them():
 )
 def test_a_fault_is_named(keys, message):
     with pytest.raises(UserError) as refusal:
-        load_config(keys)
+        Plan(load_config(keys))
     assert message in str(refusal.value)
 
 

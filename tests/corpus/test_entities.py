@@ -2,8 +2,8 @@ import random
 
 import pytest
 
-from pipeline_steps.corpus.abbreviations import find_definitions
 from pipeline_steps.corpus.entities import annotate
+from pipeline_steps.text.abbreviations import find_definitions
 
 ODD_PIECES = [
     "👩‍👩‍👧",

@@ -3,8 +3,8 @@ import json
 
 import pytest
 
-from pipeline_steps.corpus.language import check_language
 from pipeline_steps.errors import UserError
+from pipeline_steps.text.language import check_language
 
 FOREIGN = {
     "German": "Die Fähre zur Insel wird ab März für sechs Wochen nicht fahren, weil die Rampe Risse hat. "

@@ -2,7 +2,7 @@ import pytest
 
 from pipeline_steps.corpus.outside_outputs import match_outputs
 from pipeline_steps.errors import UserError
-from pipeline_steps.steps import outside_outputs
+from pipeline_steps.steps import generate
 from pipeline_steps.tables import Provenance, read_rows
 from tests.report.made_up import write
 
@@ -49,5 +49,6 @@ def test_a_later_shard_gets_its_own_lines(tmp_path):
     write(tmp_path / "documents/part-00000.parquet", [{"id": "a"}])
     write(shard := tmp_path / "documents/part-00001.parquet", [{"id": "b"}, {"id": "c"}])
     (tmp_path / "out.txt").write_text("One.\n\nIt is three. It ends.\n")
-    outside_outputs.main(shard, tmp_path / "out.parquet", str(tmp_path / "out.txt"), Provenance("test"))
+    options = {"file": str(tmp_path / "out.txt")}
+    generate.main(shard, tmp_path / "out.parquet", Provenance("test"), "file", options, all_documents=shard.parent)
     assert [row["summary"] for row in read_rows(tmp_path / "out.parquet")] == ["", "It is three.\nIt ends."]

@@ -4,9 +4,9 @@ import json
 
 import pytest
 
+from pipeline_steps.cache.call import source_files
 from pipeline_steps.config.data import SPLITS, DataSettings, Fractions, Limits, split_source
 from pipeline_steps.config.validation import validate
-from pipeline_steps.corpus.sources import local_files
 from pipeline_steps.errors import UserError
 from pipeline_steps.locations import ASSETS
 
@@ -171,7 +171,7 @@ def test_contradictory_settings_are_refused(settings, message):
 
 def test_planning_sees_every_file_that_a_split_reads(tmp_path):
     def planned(path):
-        return local_files(split_source(DataSettings(test=str(path)), "test", 1))
+        return source_files(str(path))
 
     pair = [tmp_path / "test [1].source", tmp_path / "test [1].target"]
     for path in pair:
@@ -180,7 +180,7 @@ def test_planning_sees_every_file_that_a_split_reads(tmp_path):
     assert planned("hf://datasets/a/b/c.parquet") == []
     (tmp_path / "empty").mkdir()
     for path, message in [
-        (tmp_path / "test 1.source", r"data\.test: .* does not exist\. Did you mean .*\[1\]\.source"),
+        (tmp_path / "test 1.source", r"does not exist\. Did you mean .*\[1\]\.source"),
         (tmp_path / "*.csv", "No file matches"),
         (tmp_path / "empty", "holds no file to read"),
         ("s3://bucket/a.csv", "Download the file"),

@@ -3,8 +3,8 @@ import torch
 from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
 from faithsum.scoring import score
+from pipeline_steps.checking.classifier import SupportClassifier
 from pipeline_steps.errors import UserError
-from pipeline_steps.metrics.classifier import SupportClassifier
 from tests.tiny import demo_rows
 
 TEXT = demo_rows("train")[0]["document"]

@@ -1,7 +1,7 @@
 import pytest
 
 from faithsum.scoring import score
-from pipeline_steps.metrics.mentions import DocumentMentions
+from pipeline_steps.checking.mentions import DocumentMentions
 from tests.tiny import demo_rows
 
 DOCUMENT = (

@@ -8,9 +8,9 @@ import yaml
 
 from faithsum.checking import check
 from faithsum.scoring import score
+from pipeline_steps.checking.classifier import SupportClassifier
+from pipeline_steps.checking.nli import Signals, support_score
 from pipeline_steps.errors import UserError
-from pipeline_steps.metrics.classifier import SupportClassifier
-from pipeline_steps.metrics.nli import Signals, support_score
 
 DOCUMENT = "Ann Hill opened 5 shops.\n\nIt rained. The shops sell <b>bread</b> in Leeds. Prices rose later."
 SUMMARY = "- Hill opened five shops that sell bread.\n- They are in \x1b[31m[red]Paris <script>x()</script>."

@@ -7,7 +7,7 @@ from benchmarks.jsonl import read_jsonl
 from faithsum.scoring import score
 from pipeline_steps.errors import UserError
 from pipeline_steps.metrics.rouge import rouge, rouge_l, tokenize
-from pipeline_steps.metrics.stemming import irregular_forms, official_release, stem
+from pipeline_steps.text.stemming import irregular_forms, official_release, stem
 from tests.tiny import demo_rows
 
 LINES = {"sentences": "lines"}

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pipeline_steps.metrics import sentences as module
-from pipeline_steps.metrics.sentences import prose_spans, sentence_spans, split_sentences
+from pipeline_steps.text import sentences as module
+from pipeline_steps.text.sentences import prose_spans, sentence_spans, split_sentences
 
 
 @pytest.mark.parametrize(

@@ -1,9 +1,7 @@
-from typing import get_args
-
 import pyarrow as pa
 import pytest
 
-from pipeline_steps.config.metrics import FactCCSettings, MetricName, ScoringSettings
+from pipeline_steps.config.metrics import FactCCSettings, ScoringSettings
 from pipeline_steps.errors import UserError
 from pipeline_steps.metrics.catalog import METRICS, requirements, stand_ins
 from pipeline_steps.report.score_table import print_scores
@@ -76,9 +74,9 @@ def test_the_table_fits_80_columns_and_labels_stand_ins(scored, credulous, capsy
 
 
 def test_the_catalog():
-    assert set(METRICS) == set(get_args(MetricName))
-    assert requirements(["rouge", "length"], DEFAULTS) == ([], False, False)
-    assert requirements(["bertscore", "entities"], DEFAULTS) == (["FacebookAI/roberta-large"], True, True)
+    assert all(file.is_file() for file in requirements(METRICS, DEFAULTS).code)
+    assert requirements(["rouge", "length"], DEFAULTS)[:3] == ([], False, False)
+    assert requirements(["bertscore", "entities"], DEFAULTS)[:3] == (["FacebookAI/roberta-large"], True, True)
     assert stand_ins(METRICS, DEFAULTS) == {}
 
 

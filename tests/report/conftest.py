@@ -37,6 +37,5 @@ def built_report(made_up_run):
         metrics=scored,
         analyses=folder / "analyses",
         trained=[folder / "models/fes"],
-        stages={"models/fes": "train_summarizer"},
     )
     return folder / "report.html"

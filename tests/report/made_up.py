@@ -4,6 +4,7 @@ import random
 
 import pyarrow as pa
 
+from pipeline_steps.cache.store import Result
 from pipeline_steps.metrics.results import scores_schema
 from pipeline_steps.report.analyses.answers import judge_answer
 from pipeline_steps.tables import Provenance, write_table
@@ -72,5 +73,6 @@ def write_run(folder):
         for step in steps
     ]
     write(folder / "models/fes/history.parquet", history)
+    Result.in_run(folder, {"output": folder / "models/fes"}).write_record("train_summarizer", "key")
     (folder / "benchmarks/models").mkdir(parents=True)
     (folder / "benchmarks/models/fes.tsv").write_text("s\th:m:s\tmax_rss\n90.0\t0:01:30\t3480.2\n")

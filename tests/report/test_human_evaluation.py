@@ -11,10 +11,10 @@ from typer.testing import CliRunner
 from faithsum.cli import app
 from faithsum.human_evaluation import export_evaluation, import_evaluation
 from pipeline_steps.errors import UserError
-from pipeline_steps.report.human.agreement import cohen_kappa
-from pipeline_steps.report.human.design import Block, Item
-from pipeline_steps.report.human.protocols import PROTOCOLS
-from pipeline_steps.report.human.sheets import write_sheet
+from pipeline_steps.human.agreement import cohen_kappa
+from pipeline_steps.human.design import Block, Item
+from pipeline_steps.human.protocols import PROTOCOLS
+from pipeline_steps.human.sheets import write_sheet
 from pipeline_steps.tables import read_rows
 
 

@@ -9,9 +9,9 @@ from pipeline_steps.guidance.examples import summarizer_example
 from pipeline_steps.models.tokenization import load_tokenizer
 from pipeline_steps.summarizing.guard import Lexicon, Speller
 from pipeline_steps.summarizing.sections import sections
+from pipeline_steps.summarizing.seq2seq import Seq2SeqWriter
 from pipeline_steps.summarizing.support import Support
 from pipeline_steps.summarizing.whole_documents import summarize_whole
-from pipeline_steps.summarizing.writer import Writer
 from tests.tiny import demo_rows
 
 DOCUMENT = "Marguerite Okonkwo, 47, sold 5 boats to a Syrian firm in Leeds. The deal was worth $1,250."
@@ -62,10 +62,10 @@ def test_the_guard_stops_what_the_document_lacks(summary, can_write):
 
 
 def test_guarded_search_writes_only_what_the_guard_allows(tiny_checkpoints):
-    writer = Writer(
+    writer = Seq2SeqWriter(
         tiny_checkpoints["bart"], DecodingSettings(beams=3, min_length=20, max_length=24, no_repeat_ngram=1)
     )
-    writer.lexicon = lexicon = Lexicon(writer.reader.tokenizer)
+    lexicon = writer.lexicon
     examples = [summarizer_example(row, writer.reader) | row for row in demo_rows("test")]
 
     def violations(found):
@@ -77,9 +77,9 @@ def test_guarded_search_writes_only_what_the_guard_allows(tiny_checkpoints):
                 count += not all(speller.allows("".join(pieces[:at]).lstrip(), p) for at, p in enumerate(pieces))
         return count
 
-    guarded = writer._search(examples, writer._guard)
+    guarded = writer.search(examples, writer.guard)
     assert all(guarded)
-    assert violations(guarded) == 0 < violations(writer._search(examples))
+    assert violations(guarded) == 0 < violations(writer.search(examples))
 
 
 def test_the_closest_candidate_wins_unless_it_invents():
@@ -119,10 +119,11 @@ def test_a_new_subject_opens_a_section_and_the_close_has_its_own():
 
 
 def test_the_end_of_a_long_document_reaches_its_summary():
-    engine = SimpleNamespace(
+    writer = SimpleNamespace(
         sections=lambda text: text.split("|"),
-        summarize=lambda texts: [{"summary": text.split()[-1]} for text in texts],
+        guide=list,
+        write=lambda rows: [{"summary": row["document"].split()[-1]} for row in rows],
     )
     texts = ["a b|c b|d e", "f g"]
-    assert [row["summary"] for row in summarize_whole(engine, texts, condense=False)] == ["b\ne", "g"]
-    assert [row["summary"] for row in summarize_whole(engine, texts, condense=True)] == ["e", "g"]
+    assert [row["summary"] for row in summarize_whole(writer, texts, condense=False)] == ["b\ne", "g"]
+    assert [row["summary"] for row in summarize_whole(writer, texts, condense=True)] == ["e", "g"]

@@ -6,13 +6,13 @@ from pipeline_steps.config.compute import ComputeSettings
 from pipeline_steps.config.training import TrainingSettings
 from pipeline_steps.decoding.beam import Search, beam_search
 from pipeline_steps.decoding.inference import for_inference
-from pipeline_steps.decoding.unified import UnifiedSummarizer
 from pipeline_steps.decoding.unified_stepper import PointerStepper
 from pipeline_steps.errors import UserError
 from pipeline_steps.models.unified import word_attention
 from pipeline_steps.models.unified.abstracter import final_log_probs
 from pipeline_steps.models.unified.model import UnifiedModel
 from pipeline_steps.models.unified.vocabulary import END, START, UNKNOWN
+from pipeline_steps.summarizing.unified import UnifiedWriter
 from pipeline_steps.training.loop import Trainer
 from pipeline_steps.training.schedule import Schedule
 from pipeline_steps.training.state import State, load_state, save_state
@@ -63,7 +63,7 @@ def test_a_trained_model_copies_names_that_it_never_saw():
     trainer = Trainer(model, TrainingSettings(max_gradient_norm=2, **rates), ComputeSettings(), 1)
     for step in range(60):
         trainer.step(examples, step, 1.0)
-    [result] = UnifiedSummarizer(model.eval(), VOCABULARY, SEARCH).summarize([story(1)])
+    [result] = UnifiedWriter(model.eval(), VOCABULARY, SEARCH).write([story(1)])
     assert result["summary"] == "It fed McName1."
 
 
@@ -83,7 +83,7 @@ def test_adagrad_takes_the_papers_step_at_a_constant_rate():
 def test_with_every_probability_near_0_the_likeliest_sentence_is_used(reads):
     model = toy_model(design(reads))
     torch.nn.init.constant_(model.extractor.content.bias, -200)
-    for given, result in zip(ROWS, UnifiedSummarizer(model, VOCABULARY, SEARCH).summarize(ROWS), strict=True):
+    for given, result in zip(ROWS, UnifiedWriter(model, VOCABULARY, SEARCH).write(ROWS), strict=True):
         probabilities = result["sentence_probabilities"]
         assert max(probabilities) < 1e-50 and result["extracted"] == [probabilities.index(max(probabilities))]
         assert result["summary"] and result["extracted_sentences"][0] in given["document"]
@@ -95,7 +95,7 @@ def test_the_inconsistency_rate_follows_the_attended_sentences():
     model = toy_model(design())
     torch.nn.init.zeros_(model.abstracter.v)
     rows = [*ROWS, *(row(" ".join(reversed(r["document"].replace(". ", ".|").split("|")))) for r in ROWS)]
-    results = UnifiedSummarizer(model, VOCABULARY, SEARCH).summarize(rows)
+    results = UnifiedWriter(model, VOCABULARY, SEARCH).write(rows)
     beta = [result["sentence_probabilities"] for result in results]
     expected = [100.0 * (own[0] < sum(own) / len(own)) for own in beta]
     assert [result["inconsistency_rate"] for result in results] == expected and len(set(expected)) == 2
@@ -103,7 +103,7 @@ def test_the_inconsistency_rate_follows_the_attended_sentences():
 
 def test_word_attention_has_each_words_span_and_adds_up_to_the_steps():
     search = Search(start_token=START, end_token=END, beams=2, min_length=9, max_length=9)
-    result = UnifiedSummarizer(toy_model(design()), VOCABULARY, search).summarize(ROWS)[1]
+    [result] = UnifiedWriter(toy_model(design()), VOCABULARY, search).best(ROWS, 1)[1]
     spans = result["word_attention"]
     assert [ROWS[1]["document"][span["start"] : span["end"]] for span in spans] == ["A", "dog", "ran", "."]
     assert sum(span["weight"] for span in spans) == pytest.approx(8, abs=0.01)
@@ -112,16 +112,16 @@ def test_word_attention_has_each_words_span_and_adds_up_to_the_steps():
 @pytest.mark.parametrize("precision", ["fp32", "bf16"])
 def test_awkward_documents_get_a_result(precision):
     rows = [row(""), row("…"), row("猫 🥐 <end> \x1b[31m"), row("word " * 3000)]
-    summarizer = UnifiedSummarizer(for_inference(toy_model(design()), precision), VOCABULARY, SEARCH)
-    results = summarizer.summarize(rows)
+    summarizer = UnifiedWriter(for_inference(toy_model(design()), precision), VOCABULARY, SEARCH)
+    results = [best for best, *_ in summarizer.best(list(map(summarizer.read, rows)), 2)]
     assert [len(result["word_attention"]) for result in results] == [1, 1, 8, 400]
-    assert summarizer.summarize([]) == []
+    assert summarizer.write([]) == []
 
 
 def test_an_abstracter_of_oracle_sentences_refuses_new_text():
-    summarizer = UnifiedSummarizer(toy_model(design("oracle", extractor=None)), VOCABULARY, SEARCH)
+    summarizer = UnifiedWriter(toy_model(design("oracle", extractor=None)), VOCABULARY, SEARCH)
     with pytest.raises(UserError, match="models/unified"):
-        summarizer.summarize([{"document": "A cat.", "sentences": [{"start": 0, "end": 6}]}])
+        summarizer.write([{"document": "A cat.", "sentences": [{"start": 0, "end": 6}]}])
 
 
 def test_adagrad_resumes_exactly(tmp_path):

@@ -1,18 +1,20 @@
 """Sentence probabilities on a pretrained backbone."""
 
+from pathlib import Path
+
 import pytest
 import torch
 
-from pipeline_steps.config.loading import load_config
+from pipeline_steps.cache.code import modules_of
 from pipeline_steps.config.model import PLAIN, FesSettings
 from pipeline_steps.decoding.beam import Search
 from pipeline_steps.decoding.summarizer import BeamSummarizer
+from pipeline_steps.locations import PACKAGE
 from pipeline_steps.models.checkpoints import adopt
 from pipeline_steps.models.likelihood import token_log_probs
 from pipeline_steps.models.summarizer import SummarizerModel
-from pipeline_steps.planning import digests
-from pipeline_steps.planning.plan import Plan
 from tests.tiny import mixed_examples, tiny_model, wake_new_layers
+from tests.workflow.planning import planned_jobs
 
 WITH_FES = FesSettings(sentence_attention=True, entity_attention=True)
 ALONE = FesSettings(questions=False, entity_attention=False, margin_weight=0, sentence_attention=True)
@@ -82,15 +84,11 @@ def test_the_inconsistency_loss_trains_both_attentions():
     assert model.backbone.decoder.layers[-1].source_attention.query.weight.grad.any()
 
 
-def test_editing_the_unified_model_retrains_only_its_own_systems(monkeypatch):
-    plan = Plan(load_config({"systems": ["baseline", "fes", "fes_unified", "unified"]}), str)
-    paths = [f"{kind}/{name}" for name in plan.config.systems for kind in ("models", "summaries")]
-    before, read = {path: plan.options_of(path) for path in paths}, digests._read_module
-
-    def edited(name):
-        found = read(name)
-        return ("edited", found[1]) if found and ".unified." in name else found
-
-    monkeypatch.setattr(digests, "_read_module", edited)
-    monkeypatch.setattr("pipeline_steps.planning.plan.digest_of_code", digests.digest_of_code.__wrapped__)
-    assert [path for path in paths if plan.options_of(path) != before[path]] == paths[4:]
+def test_editing_the_unified_model_retrains_only_its_own_systems():
+    systems = ["baseline", "fes", "fes_unified", "unified"]
+    jobs, edited = planned_jobs(systems=systems), []
+    for path in (f"{kind}/{name}" for name in systems for kind in ("models", "summaries")):
+        job = jobs[path]
+        script, loaded = PACKAGE / f"steps/{job['step']}.py", map(Path, job.get("code", ()))
+        edited.append(PACKAGE / "models/unified/losses.py" in modules_of(script, loaded, job.get("unused_code", ())))
+    assert edited == [False] * 4 + [True] * 4

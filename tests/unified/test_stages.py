@@ -5,24 +5,24 @@ import pytest
 from pipeline_steps.config.loading import load_config
 from pipeline_steps.errors import UserError
 from pipeline_steps.planning.plan import Plan
+from tests.workflow.planning import planned_jobs
 
 SYSTEMS = list(load_config({"preset": "unified"}).systems)
 
 
 def models(**keys):
-    plan = Plan(load_config({"systems": SYSTEMS} | keys), str)
-    return {stage.path.removeprefix("models/"): stage for stage in plan.target("vocabulary", "train_unified")}
+    trainings = Plan(load_config({"systems": SYSTEMS} | keys)).trainings
+    return {name: training for name, training in trainings.items() if training.rule == "train_unified"}
 
 
 def test_the_preset_has_the_papers_regimes():
-    stages = Plan(load_config({"preset": "unified"}), str).target("train_unified")
     found = {}
-    for stage in stages:
-        design, training = stage.settings["design"], stage.settings["settings"]
+    for name, regime in models(preset="unified").items():
+        design, training = regime.settings["design"], regime.settings["settings"]
         assert (training.optimizer, training.schedule) == ("adagrad", "constant")
         reads = design.abstracter and (design.abstracter.reads, design.abstracter.source_words)
-        start = [earlier.path[7:] for earlier in stage.inputs["start"]]
-        found[stage.path[7:]] = (training.steps, training.batch_size, training.learning_rate, reads, start)
+        start = [earlier.name for earlier in regime.start]
+        found[name] = (training.steps, training.batch_size, training.learning_rate, reads, start)
     both = ["sentence_extractor", "abstracter"]
     assert found == {
         "sentence_extractor": (27_000, 64, 0.15, None, []),
@@ -64,17 +64,13 @@ def test_a_custom_system_gets_its_own_models_and_shares_the_rest():
 
 
 def test_only_upper_bounds_see_labels_of_the_test_set_and_they_are_marked():
-    plan = Plan(load_config({"systems": [*SYSTEMS, "fes", "fes_unified", "fes_oracle"]}), str)
-    assert plan.stages["metrics.parquet"].settings["upper_bounds"] == [
-        "abstracter_oracle",
-        "oracle_sentences",
-        "fes_oracle",
-    ]
-    reading = [name for name in SYSTEMS if "oracle_labels" in plan.stages[f"summaries/{name}"].inputs]
+    jobs = planned_jobs(systems=[*SYSTEMS, "fes", "fes_unified", "fes_oracle"])
+    assert jobs["metrics.parquet"]["upper_bounds"] == ["abstracter_oracle", "oracle_sentences", "fes_oracle"]
+    reading = [name for name in SYSTEMS if "oracle_labels" in jobs[f"summaries/{name}"]]
     assert reading == ["abstracter_oracle", "oracle_sentences"]
 
 
 @pytest.mark.parametrize("custom", [{"abstracter": {}}, {"mine": {"base": "unified", "pairs": "oracle"}}])
 def test_a_custom_system_that_cannot_be_built_is_refused(custom):
     with pytest.raises(UserError, match="custom_systems"):
-        load_config({"custom_systems": custom})
+        Plan(load_config({"custom_systems": custom}))

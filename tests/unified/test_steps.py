@@ -2,45 +2,38 @@
 
 import importlib
 import logging
-import shlex
 import sys
 from pathlib import Path
 
 import pytest
 import torch
+import yaml
 from safetensors.torch import load_file
 
 from pipeline_steps.config.decoding import DecodingSettings
 from pipeline_steps.config.loading import load_config
-from pipeline_steps.decoding.unified import UnifiedSummarizer
 from pipeline_steps.errors import UserError
-from pipeline_steps.planning.plan import FIRST_SHARD, Plan, as_json
 from pipeline_steps.report.score_table import print_scores
 from pipeline_steps.steps.runner import run_step
+from pipeline_steps.summarizing.unified import UnifiedWriter
 from pipeline_steps.tables import read_rows
 from tests.tiny import DEMO, demo_rows
 from tests.unified.toy import row
+from tests.workflow.planning import commands
+from tests.workflow.test_versions import check_against_golden
 
 SYSTEMS = load_config({"preset": "unified"}).systems
 # fes_unified's switch on the plain backbone, which needs no QA models.
 SWITCHED = {"base": "baseline", "settings": {"fes": {"sentence_attention": True}}}
 
 
-def build(plan, stage, done):
-    if stage.path in done:
-        return
-    done.add(stage.path)
-    for need in stage.needs:
-        build(plan, need, done)
-    step, *options = shlex.split(plan.options_of(stage.path, stage.split and FIRST_SHARD))
-    options += ["--output", *plan.first_files([stage])]
-    options += ["--set-aside", f"set_aside/{stage.split}.parquet"] * (step == "ingest")
-    options += ["--compute", as_json(plan.config.compute)] * step.startswith("train_")
+def run_in_this_process(command):
+    _, _, module, *options = command
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(sys, "argv", [step, *options])
+        patch.setattr(sys, "argv", [module, *options])
         for name, value in {"handlers": [], "propagate": True, "level": logging.NOTSET}.items():
             patch.setattr(logging.getLogger("pipeline_steps"), name, value)
-        run_step(importlib.import_module(f"pipeline_steps.steps.{step}").main)
+        run_step(importlib.import_module(module).main)
 
 
 @pytest.fixture(scope="module")
@@ -49,15 +42,21 @@ def results(tmp_path_factory, tiny_checkpoints):
     keys = {
         "preset": "smoke",
         "data": data,
+        "metrics": ["rouge"],
         "systems": [*SYSTEMS, "switched"],
         "custom_systems": {"switched": SWITCHED},
         "model": {"backbone": tiny_checkpoints["bart"]},
     }
     with pytest.MonkeyPatch.context() as patch:
         patch.chdir(tmp_path_factory.mktemp("unified"))
-        plan = Plan(load_config(keys), str)
-        build(plan, plan.stages["metrics.parquet"], set())
-        return Path(plan.results).resolve()
+        Path("config.yaml").write_text(yaml.safe_dump(keys))
+        for command in commands(Path.cwd(), "metrics"):
+            run_in_this_process(command)
+        return Path("results/run").resolve()
+
+
+def test_results_are_those_of_the_listed_versions(results):
+    check_against_golden("unified", results)
 
 
 def test_every_system_is_scored_and_upper_bounds_are_marked(results, capsys):
@@ -103,11 +102,9 @@ def test_the_two_stage_abstracter_reads_only_the_extracted_sentences(results):
 
 
 def test_a_model_folder_alone_summarizes_as_the_workflow_does(results):
-    summarizer = UnifiedSummarizer.load(
-        results / "models/unified", DecodingSettings(beams=2, min_length=8, max_length=40)
-    )
+    summarizer = UnifiedWriter.load(results / "models/unified", DecodingSettings(beams=2, min_length=8, max_length=40))
     document, stored = demo_rows("test")[0]["document"], next(read_rows(results / "summaries/unified"))
-    [found] = summarizer.summarize([{"document": document} | next(read_rows(results / "entities/test"))])
+    [found] = summarizer.write([{"document": document} | next(read_rows(results / "entities/test"))])
     assert found["summary"] == stored["summary"]
     assert (
         found["extracted_sentences"]
@@ -117,9 +114,10 @@ def test_a_model_folder_alone_summarizes_as_the_workflow_does(results):
 
 def test_a_model_without_an_extractor_cannot_extract(results):
     folder = results / "models/pointer_generator"
-    assert set(UnifiedSummarizer.load(folder, DecodingSettings()).summarize([row("A cat.")])[0]) == {
+    assert set(UnifiedWriter.load(folder, DecodingSettings()).write([row("A cat.")])[0]) == {
         "summary",
+        "cut_off",
         "word_attention",
     }
     with pytest.raises(UserError, match="no extractor"):
-        UnifiedSummarizer.load(folder, DecodingSettings(), extract=True)
+        UnifiedWriter.load(folder, DecodingSettings(), extract=True)

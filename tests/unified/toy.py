@@ -3,10 +3,10 @@
 import torch
 
 from pipeline_steps.config.unified import AbstracterDesign, Design, ExtractorDesign, LossWeights
-from pipeline_steps.metrics.sentences import sentence_spans
 from pipeline_steps.models.unified.model import UnifiedModel
 from pipeline_steps.models.unified.reading import Reader
 from pipeline_steps.models.unified.vocabulary import Vocabulary
+from pipeline_steps.text.sentences import sentence_spans
 from pipeline_steps.training.unified_examples import unified_examples
 
 EXTRACTOR = ExtractorDesign(embedding_width=5, width=4, sentences=50, sentence_words=50)

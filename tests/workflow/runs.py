@@ -53,6 +53,7 @@ class Run:
         brief = {"steps": 6, "batch_size": 3, "learning_rate": 3e-3, "new_layers_learning_rate": 3e-2}
         config = {
             "data": {split: f"{split}.jsonl" for split in splits},
+            "metrics": ["rouge", "entities", "copying"],
             "model": {"backbone": "backbone"},
             "qa": {"pairs": 2, "generator": {"beams": 1}},
             # Trained harder, a random backbone writes one commonest token whatever it reads.
@@ -66,7 +67,7 @@ class Run:
         return cls(folder)
 
     def copy(self, folder):
-        shutil.copytree(self.folder, folder)
+        subprocess.run(["cp", "-r", self.folder, folder], check=True)  # which gives every file a new time
         return Run(folder)
 
     def configure(self, **keys):
@@ -79,13 +80,15 @@ class Run:
         assert (result.returncode == 0) == succeeds, result.stdout
         return result.stdout
 
-    def kill_when(self, condition, *arguments):
+    def kill_when(self, condition, *arguments, may_end=False):
         """kill -9 for Snakemake and its jobs."""
         quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
         command = [*SNAKEMAKE, *arguments, "--cores", "2"]
         with subprocess.Popen(command, cwd=self.folder, start_new_session=True, **quiet) as process:
             while not condition():
-                assert process.poll() is None, "the run ended before it could be killed"
+                if process.poll() is not None:
+                    assert may_end, "the run ended before it could be killed"
+                    return
                 time.sleep(0.005)
             os.killpg(process.pid, signal.SIGKILL)
 

@@ -4,7 +4,7 @@ import shutil
 import pytest
 
 from tests.tiny import save_tiny_checkpoint
-from tests.workflow.runs import SYSTEMS
+from tests.workflow.runs import SYSTEMS, stages_in
 
 SPLITS = ("train", "validation", "test")
 # Each stage's tables, in an order in which they can be built.
@@ -47,7 +47,22 @@ def forget_and_change_beams(run):
     run.configure(decoding={"beams": 3})
 
 
+def rename_the_corpus_and_the_backbone(run):
+    for old, new in {"train.jsonl": "corpus.jsonl", "backbone": "bart"}.items():
+        (run.folder / old).rename(run.folder / new)
+    run.configure(data={"train": "corpus.jsonl"}, model={"backbone": "./bart/"})
+
+
+def reword_a_docstring(run):
+    path = run.folder / "pipeline_steps/training/loop.py"
+    path.write_text(path.read_text().replace("The one training loop.", "Our loop."))
+
+
 CHANGES = {
+    "another way to write a path": (lambda run: run.configure(data={"train": "./train.jsonl"}), set()),
+    "renamed files": (rename_the_corpus_and_the_backbone, set()),
+    "a README in the backbone": (lambda run: (run.folder / "backbone/README.md").write_text("Mine."), set()),
+    "a docstring": (reword_a_docstring, set()),
     "nothing": (lambda run: None, set()),
     "a touched file": (lambda run: (run.folder / "train.jsonl").touch(), set()),
     "a comment": (lambda run: append(run.folder / "pipeline_steps/models/transformer.py", "# why\n"), set()),
@@ -84,6 +99,7 @@ CHANGES = {
         EVERYTHING - TABLES["ingest"] - TABLES["entities"] - {"summaries/lead3", "scores/lead3"},
     ),
 }
+NAMED_IN_THE_REPORT = ("another way to write a path", "renamed files")
 
 
 @pytest.mark.parametrize("change", CHANGES)
@@ -92,7 +108,7 @@ def test_a_change_redoes_what_depends_on_it_and_nothing_else(change, run):
     apply(run)
     planned = run.planned()
     assert planned & EVERYTHING == expected
-    assert expected or not planned
+    assert expected or planned <= ({"report.html"} if change in NAMED_IN_THE_REPORT else set())
 
 
 @pytest.mark.parametrize("stage", TABLES)
@@ -100,11 +116,18 @@ def test_forcing_a_stage_rewrites_its_tables_and_nothing_upstream(stage, finishe
     assert finished.planned(stage, "-R", stage) & EVERYTHING == TABLES[stage]
 
 
-def test_forcing_really_rewrites_the_shards(run):
-    def written():
-        return {path: path.stat().st_mtime_ns for path in run.results.glob("*/*/part-*.parquet")}
+def test_forcing_recomputes_the_stage_and_what_follows_is_kept_if_the_rows_are_the_same(run):
+    output = run.snakemake("-R", "oracle_labels")
+    assert output.count("[oracle_labels]") == 3 == output.count("were truncated to")
+    assert "results/run/models/fes is as it was made before" in output and "Training for" not in output
 
-    before = written()
-    run.snakemake("-R", "score")
-    changed = {path.parent for path, time in written().items() if time != before[path]}
-    assert {str(path.relative_to(run.results)) for path in changed} & EVERYTHING == TABLES["score"]
+
+def test_forcing_one_stage_alone_leaves_the_rest_in_place(run):
+    assert stages_in(run.snakemake("lm_probs", "-R", "lm_probs")) == TABLES["lm_probs"] | {"lm_probs/test"}
+    assert (run.results / "report.html").exists() and not run.planned()
+
+
+def test_a_stage_that_no_listed_system_needs_can_be_named(fresh):
+    fresh.configure(systems=["lead3"])
+    assert fresh.planned("qa_pairs") >= TABLES["qa_pairs"]
+    assert fresh.planned("entities") & TABLES["entities"] == {"entities/test"}

@@ -1,4 +1,5 @@
 import os
+import shutil
 import subprocess
 from contextlib import contextmanager
 
@@ -22,6 +23,7 @@ def assert_same(run, other, table):
             rounded = name in (
                 "candidate_scores",
                 "probabilities",
+                "confidence",
             )  # batches differ, and so do the last digits
             assert found[name] == (pytest.approx(value, abs=1e-5) if rounded else value), (table, name)
 
@@ -74,6 +76,7 @@ def small_disk(folder):
     [("entities", "entities", "entities/train", 0), ("train_lm", "models", "models/lm", 2**17)],
 )
 def test_a_full_disk_gives_a_message_and_the_rerun_completes(run, finished, stage, folder, table, room):
+    shutil.rmtree(run.folder / "results-store")
     with small_disk(run.results / folder):
         ballast = run.results / folder / "ballast"
         ballast.write_bytes(bytes(32 * 2**20 - room))

@@ -1,21 +1,21 @@
 import shutil
 
+import pytest
+
 from faithsum import Summarizer
 from pipeline_steps.config.loading import read_preset
-from pipeline_steps.summarizing.guide import with_entities
-from tests.workflow.runs import DECODING
+from tests.workflow.runs import DECODING, stages_in
 
 
 def test_a_moved_fes_folder_writes_the_summaries_of_the_generate_rule(finished, tmp_path):
     moved = shutil.copytree(finished.results / "models/fes", tmp_path / "moved")
-    engine = Summarizer(moved, faithful=False, **DECODING)._engine
-    # The engine reads a window as the rule does; `Summarizer` would go on past it.
-    documents = [row["document"] for row in finished.rows("documents/test")]
+    # The writer reads a window as the rule does; `Summarizer` would go on past it.
+    writer = Summarizer(moved, faithful=False, **DECODING)._writer
+    rows = writer.guide(finished.rows("documents/test"))
     expected = [row["summary"] for row in finished.rows("summaries/fes")]
-    assert [row["summary"] for row in engine.summarize(documents)] == expected
-    rows = with_entities(finished.rows("documents/test"), engine.record)
-    pairs = [pair for row in engine.guide.with_pairs(rows) for pair in row["pairs"]]
-    assert pairs == [pair for pair in finished.rows("qa_pairs/test") if pair["selected"]]
+    assert [row["summary"] for row in writer.write(rows)] == expected
+    selected = [pytest.approx(pair, abs=1e-5) for pair in finished.rows("qa_pairs/test") if pair["selected"]]
+    assert [pair for row in rows for pair in row["pairs"]] == selected
     assert len(set(expected)) > 2  # the model does read its input
 
 
@@ -32,8 +32,11 @@ def test_the_workflow_compares_a_system_with_and_without_faithful_decoding(run):
 
 def test_unified_systems_run_through_the_workflow_and_their_folder_summarizes_new_text(run):
     systems = ["unified", "fes_unified"]
-    run.configure(systems=systems, unified=read_preset("smoke")["unified"])
+    settings = read_preset("smoke")["unified"]
+    run.configure(systems=systems, unified=settings, fes={"entity_attention": True})
     run.snakemake()
+    trained = [row for row in run.rows("models/fes_unified/history.parquet") if row["split"] == "train"]
+    assert max(row["alignment_loss"] for row in trained) > 0
     rates = [row for row in run.rows("metrics.parquet") if row["metric"] == "inconsistency_rate"]
     assert [row["system"] for row in rates] == systems
     document = run.rows("documents/test")[0]["document"]
@@ -43,3 +46,12 @@ def test_unified_systems_run_through_the_workflow_and_their_folder_summarizes_ne
     assert summary.text == run.rows("summaries/unified")[0]["summary"]
     assert summary.extracted
     assert all(sentence in document for sentence in summary.extracted)
+
+
+def test_a_public_checkpoint_is_steered_by_the_run_s_pairs_and_nothing_is_trained(run):
+    plain = {"checkpoint": "backbone"}
+    custom = {"plain": plain, "steered": plain | {"pairs": "extractor"}}
+    custom["idle"] = {"base": "steered", "settings": {"decoding": {"pair_strength": 0}}}
+    run.configure(systems=list(custom), custom_systems=custom, decoding={"pair_strength": 10})
+    assert stages_in(run.snakemake("generate")) == {f"summaries/{name}" for name in custom}
+    assert run.rows("summaries/idle") == run.rows("summaries/plain") != run.rows("summaries/steered")

@@ -33,5 +33,5 @@ def test_every_selected_question_is_judged_and_the_report_is_announced(finished)
     assert finished.rows("analyses/qa.parquet")[0]["questions"] == len(asked)
     assert len(finished.rows("analyses/extractor.parquet")) == 3
     assert "/report.html" in finished.output.rpartition("The report is")[2]
-    assert len(list(finished.results.glob("report/loss-*.svg"))) == 6
+    assert len(list(finished.results.glob("report/loss-*.svg"))) == 5
     assert "| train_summarizer |" in (finished.results / "report/costs.md").read_text()

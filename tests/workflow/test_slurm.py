@@ -20,8 +20,9 @@ ON_GPU = {
     "train_summarizer",
     "generate",
     "probe",
+    "score",
 }
-ON_CPU = {"ingest", "entities", "oracle_labels", "lead3", "score", "metrics", "analyses", "report"}
+ON_CPU = {"ingest", "entities", "oracle_labels", "metrics", "analyses", "report"}
 
 
 @pytest.fixture
@@ -61,7 +62,8 @@ def test_the_wheel_brings_the_whole_workflow(smoke_from_wheel, tmp_path):
 def test_smoke_runs_offline_through_slurm_on_the_right_partitions(slurm, smoke_from_wheel, monkeypatch):
     run = smoke_from_wheel
     run.snakemake("fetch")
-    shutil.rmtree(run.results / "documents")
+    for folder in (run.results / "documents", run.folder / "results-store/ingest"):
+        shutil.rmtree(folder)
     monkeypatch.setenv("HF_HUB_OFFLINE", "1")
     # This Slurm keeps no accounts to ask, and the default pause between checks would be most of the test.
     polling = ["--slurm-status-command", "squeue", "--slurm-init-seconds-before-status-checks", "1"]
@@ -74,6 +76,7 @@ def test_smoke_runs_offline_through_slurm_on_the_right_partitions(slurm, smoke_f
         gpus = re.search(r"TresPerJob=gres[:/]gpu[:=](\d+)", job)
         requests.setdefault(rule, set()).add((re.search(r"Partition=(\w+)", job)[1], int(gpus[1]) if gpus else 0))
     expected = {rule: {("gpu", 1)} for rule in ON_GPU} | {rule: {("cpu", 0)} for rule in ON_CPU}
+    expected["generate"].add(("cpu", 0))  # lead3
     assert requests == expected
     assert {row["system"] for row in run.rows("metrics.parquet")} == set(SYSTEMS)
     assert sum(pair["selected"] for pair in run.rows("qa_pairs/test")) >= 8

@@ -31,12 +31,12 @@ def test_no_document_is_dropped_on_the_way(finished):
         assert sum(pair["selected"] for pair in pairs if pair["id"] == ids[0]) == 2
 
 
-def test_every_loss_is_finite_and_fes_has_all_four(finished):
+def test_every_loss_is_finite_and_fes_has_its_three(finished):
     for model in ("extractor", "lm", "baseline", "fes"):
         history = finished.rows(f"models/{model}/history.parquet")
         assert all(math.isfinite(value) for row in history for value in row.values() if isinstance(value, float))
     trained = [row for row in history if row["split"] == "train"]
-    for term in ("summary_loss", "answer_loss", "alignment_loss", "margin_loss"):
+    for term in ("summary_loss", "answer_loss", "margin_loss"):
         assert max(row[term] for row in trained) > 0
 
 
@@ -50,6 +50,7 @@ def test_the_logs_count_truncation_and_give_the_baselines(finished):
 
 def test_the_run_prints_its_scores_and_stores_its_config_and_provenance(finished):
     assert "preset none" in finished.output
+    assert "cut off by the length limit: baseline" in " ".join(finished.output.split())
     rouge1 = pd.read_parquet(finished.results / "scores/lead3")["rouge1"].mean()
     assert f"{rouge1:.2f}" in finished.output.rpartition("ROUGE-1")[2]
     assert yaml.safe_load((finished.results / "config.yaml").read_text())["fes"]["graph_rounds"] == 2
@@ -114,7 +115,7 @@ def test_a_fault_stops_the_run_before_training_and_its_message_comes_last(fresh,
 
 
 def test_a_step_runs_alone_on_whole_tables(finished, tmp_path):
-    step = [sys.executable, "-m", "pipeline_steps.steps.lead3"]
+    step = [sys.executable, "-m", "pipeline_steps.steps.generate", "--kind", "lead3"]
     assert "--entities" in subprocess.check_output([*step, "--help"], text=True, cwd=ROOT)
     tables = [
         "--documents",

@@ -1,23 +1,34 @@
-# What the rules share. The wildcard `stage` is a table's or model's path in the run's folder.
+# What the rules share. pipeline_steps/planning/directives.py explains these words.
 
-from pipeline_steps.locations import ASSETS
-from pipeline_steps.planning.resources import cpu_job, gpu_job, training_job
+from pipeline_steps.locations import ASSETS, for_split, split_of
+from pipeline_steps.planning.directives import Directives, one_of
+from pipeline_steps.planning.plan import split_of_job
+from pipeline_steps.planning.resources import as_json, cpu_job, either_job, gpu_job, training_job
+from pipeline_steps.text.spacy_models import DEFAULT_MODEL
 
-COMPUTE = plan.config.compute
+directives = Directives(plan)
+step, setting, pretrained = directives.step, directives.setting, directives.pretrained
+shard, whole, model, files = directives.shard, directives.whole, directives.model, directives.files
+of_system, trains_on, trained_with = directives.of_system, directives.trains_on, directives.trained_with
+compared, of_each, names_of = directives.compared, directives.of_each, directives.names_of
+
+CONFIG, COMPUTE = plan.config, plan.config.compute
 ENVIRONMENT = str(ASSETS / "envs" / "faithsum.yaml")
+# The spaCy pipeline that the rules for names and numbers use.
+NAME_TAGGER = directives.fetch(DEFAULT_MODEL, kind="spacy") and DEFAULT_MODEL
 
-WHOLE = f"{plan.results}/{{stage}}"
-WHOLE_LOG = f"{plan.results}/logs/{{stage}}.log"
-WHOLE_BENCHMARK = f"{plan.results}/benchmarks/{{stage}}.tsv"
-SHARD = f"{plan.results}/{{stage}}/{{shard}}.parquet"
-SHARD_LOG = f"{plan.results}/logs/{{stage}}/{{shard}}.log"
-SHARD_BENCHMARK = f"{plan.results}/benchmarks/{{stage}}/{{shard}}.tsv"
+RUN_STEP = "{params.step} --gpus {resources.gpu} --log {log:q}"
+COMPUTE_JSON = as_json(COMPUTE)
+RUN_TRAINING = RUN_STEP + " --compute {COMPUTE_JSON:q}"
 
-# The options begin with the name of the step, which is the rule's.
-STEP = "python -m pipeline_steps.steps.{params.options} --gpus {resources.gpu} --log {log:q}"
-RUN_STEP = STEP + " --output {output:q}"
-RUN_TRAINING = RUN_STEP + " --compute {params.compute:q}"
+
+pathvars:
+    results=str(plan.folder.path),
+    logs=str(plan.folder.path / "logs"),
 
 
 wildcard_constraints:
     shard=r"part-\d+",
+    split="train|validation|test",
+    suffix="|_validation",
+    variant=r"|-[0-9a-f]{8}",

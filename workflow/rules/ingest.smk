@@ -1,24 +1,72 @@
+from pipeline_steps.config.data import may_repeat_training, split_source
+
+source = lambda wildcards: split_source(CONFIG.data, wildcards.split, CONFIG.seed)
+supplied_file = lambda wildcards: getattr(getattr(CONFIG.supplied, wildcards.table), wildcards.split)
+
+
+rule fetch:
+    """A pretrained model, downloaded where Snakemake itself runs. Later jobs need no network."""
+    output:
+        "<results>/fetched/{label}.json",
+    log:
+        "<logs>/fetched/{label}.json.log",
+    priority: 2
+    localrule: True
+    conda:
+        ENVIRONMENT
+    resources:
+        gpu=0,
+    params:
+        step=step(
+            "fetch",
+            name=lambda wildcards: directives.fetched_names[wildcards.label][0],
+            kind=lambda wildcards: directives.fetched_names[wildcards.label][1],
+        ),
+    shell:
+        RUN_STEP
+
+
 checkpoint ingest:
     """One split's documents, cut into shards. Their number decides how many jobs follow."""
     input:
-        lambda wildcards: plan.inputs_of(f"documents/{wildcards.split}"),
+        training=lambda wildcards: (
+            files(["documents/train"]) if may_repeat_training(CONFIG.data, wildcards.split) else []
+        ),
     output:
-        documents=directory(f"{plan.results}/documents/{{split}}"),
-        set_aside=f"{plan.results}/set_aside/{{split}}.parquet",
+        output=directory("<results>/documents/{split}"),
+        set_aside="<results>/set_aside/{split}.parquet",
     log:
-        f"{plan.results}/logs/documents/{{split}}.log",
-    benchmark:
-        f"{plan.results}/benchmarks/documents/{{split}}.tsv"
-    wildcard_constraints:
-        split="train|validation|test",
+        "<logs>/documents/{split}.log",
     priority: 1
     # Compute nodes may have no network.
-    localrule: any(stage.settings["source"].path.startswith("hf://") for stage in plan.target("ingest"))
+    localrule: any(str(path).startswith("hf://") for path in vars(CONFIG.data).values())
     conda:
         ENVIRONMENT
     resources:
         **cpu_job(COMPUTE),
     params:
-        options=lambda wildcards: plan.options_of(f"documents/{wildcards.split}"),
+        step=step(
+            "ingest", source=source, shard_size=COMPUTE.shard_size, sources=lambda wildcards: source(wildcards).path
+        ),
     shell:
-        STEP + " --output {output.documents:q} --set-aside {output.set_aside:q}"
+        RUN_STEP
+
+
+rule supply:
+    """A user's own entities or QA pairs, sorted into the documents' shards."""
+    input:
+        documents="<results>/documents/{split}",
+    output:
+        directory("<results>/supplied/{table}/{split}"),
+    log:
+        "<logs>/supplied/{table}/{split}.log",
+    wildcard_constraints:
+        table="entities|qa_pairs",
+    conda:
+        ENVIRONMENT
+    resources:
+        **cpu_job(COMPUTE),
+    params:
+        step=step("supply", table=lambda wildcards: wildcards.table, file=supplied_file, sources=supplied_file),
+    shell:
+        RUN_STEP

@@ -72,7 +72,7 @@ def _require_no_more(file: InputFile, columns: Columns, has_summary: bool, remed
     held = ("id", "document", "summary") if has_summary else ("id", "document")
     if missing := [column.role for column in columns if column.required and column.role not in held]:
         needed = " and ".join(column.role for column in columns if column.required)
-        remedy = "Give a table" if "reference" in missing else remedy
+        remedy = "Give a table" if set(missing) - {"summary"} else remedy
         raise UserError(f"{file} holds no {missing[0]}. {remedy}, so that each row has its {needed}.")
 
 

@@ -8,10 +8,10 @@ from safetensors.torch import load_file, save_file
 
 from pipeline_steps.config.unified import AbstracterDesign, Design, ExtractorDesign, LossWeights
 from pipeline_steps.errors import UserError
-from pipeline_steps.models.folder import RECORD, read_record
+from pipeline_steps.models.folder import read_record
 from pipeline_steps.models.unified.model import UnifiedModel
 from pipeline_steps.models.unified.vocabulary import Vocabulary
-from pipeline_steps.tables import Provenance
+from pipeline_steps.tables import RECORD, Provenance
 
 STEP = "train_unified"
 WEIGHTS = "model.safetensors"

@@ -21,11 +21,6 @@ def extracted(probabilities: Sequence[float]) -> list[int]:
     return [n for n in places if probabilities[n] > THRESHOLD] or [max(places, key=probabilities.__getitem__)]
 
 
-def sentences_as_summary(row: Row, chosen: Sequence[int]) -> str:
-    spans = (row["sentences"][n] for n in chosen)
-    return "\n".join(" ".join(row["document"][span["start"] : span["end"]].split()) for span in spans)
-
-
 class Reader:
     def __init__(self, design: Design, vocabulary: Vocabulary) -> None:
         self.design, self.vocabulary = design, vocabulary

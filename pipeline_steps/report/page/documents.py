@@ -14,12 +14,13 @@ from typing import Any
 
 import pyarrow.parquet as pq
 
+from pipeline_steps.checking.mentions import DocumentMentions
 from pipeline_steps.guidance.selected_pairs import with_selected_pairs
-from pipeline_steps.metrics.copying import copy_rate, words
-from pipeline_steps.metrics.mentions import DocumentMentions
+from pipeline_steps.metrics.copying import copy_rate
 from pipeline_steps.progress import in_blocks
 from pipeline_steps.report.page.run import CLEAN, Run
 from pipeline_steps.tables import Row, count_rows, join_rows, read_rows, shard_files
+from pipeline_steps.text.words import words
 
 OPENING_CHARACTERS = 200
 _SHARE_FOR_ENTRIES = 0.9

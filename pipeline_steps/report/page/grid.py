@@ -5,8 +5,8 @@ import io
 import re
 from dataclasses import dataclass, field
 
-from pipeline_steps.report.escaping import for_spreadsheet
 from pipeline_steps.tables import Row
+from pipeline_steps.text.escaping import for_spreadsheet
 
 _LATEX = {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
 _LATEX |= {"<": "$<$", ">": "$>$", "|": "$|$", "±": r"$\pm$", "†": r"$^\dagger$", "[": "{[}", "]": "{]}"}

@@ -1,0 +1,1 @@
+"""Judging whether a document supports a claim."""

@@ -1,0 +1,35 @@
+"""Finding a user's own entities and answers in their documents."""
+
+import logging
+import re
+from collections.abc import Iterator
+
+from pipeline_steps.corpus.entities import NOUN_CHUNK, name_key
+from pipeline_steps.tables import Row
+
+log = logging.getLogger(__name__)
+
+
+def with_supplied_candidates(row: Row) -> Row:
+    """Supplied entities take the place of the tagger's candidates, and supplied answers join them."""
+    tagged = {name_key(candidate["text"]): candidate for candidate in row["candidates"]}
+    candidates = {} if "supplied_entities" in row else dict(tagged)
+    for item in (*row.get("supplied_entities", ()), *row.get("supplied_qa_pairs", ())):
+        key, words = name_key(item["answer"]), r"\s+".join(map(re.escape, item["answer"].split()))
+        found = re.finditer(rf"(?<!\w){words}(?!\w)", row["document"], re.IGNORECASE)
+        if mentions := [{"start": match.start(), "end": match.end()} for match in found]:
+            label = tagged[key]["label"] if key in tagged else NOUN_CHUNK
+            candidates.setdefault(key, {"text": item["answer"], "label": label, "mentions": mentions})
+        elif not item["question"]:
+            log.warning("The entity %r is not in the document %s, and is left out.", item["answer"], row["id"])
+    return row | {"candidates": sorted(candidates.values(), key=lambda candidate: candidate["mentions"][0]["start"])}
+
+
+def supplied_pairs(row: Row) -> Iterator[Row]:
+    places = {name_key(candidate["text"]): place for place, candidate in enumerate(row["candidates"])}
+    for rank, item in enumerate(row["supplied_qa_pairs"]):
+        place = places.get(name_key(item["answer"]))
+        outcome = {"verified": place is not None, "selected": place is not None}
+        refusal = "the answer is not in the document" if place is None else None
+        origin = {"id": row["id"], "candidate": place, "rank": rank, "asked_by": "supplied", "confidence": 1.0}
+        yield item | origin | outcome | {"refusal": refusal}

@@ -1,0 +1,1 @@
+"""Blinded rating sheets, and the tally of their answers."""

@@ -1,0 +1,1 @@
+"""What `faithsum inspect` shows."""
