@@ -20,10 +20,10 @@ def main() -> None:
     options = parser.parse_args()
     pairs = [(row["pointer_gen_cov"], row["reference"]) for row in read_jsonl(options.data)[: options.pairs]]
     settings = BertScoreSettings()
-    own, package = BertScore(settings, "fp32"), BERTScorer(str(locate(settings.model)), settings.layer)
+    metric, package = BertScore(settings, "fp32"), BERTScorer(str(locate(settings.model)), settings.layer)
 
     start = time.perf_counter()
-    ours = np.array(own.compare(pairs))
+    ours = np.array(metric.compare(pairs))
     middle = time.perf_counter()
     precision, recall, f1 = package.score(*map(list, zip(*pairs, strict=True)))
     quick, slow = middle - start, time.perf_counter() - middle

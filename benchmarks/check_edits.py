@@ -20,12 +20,12 @@ def main() -> None:
             *(("paraphrases", text) for text in case["paraphrases"]),
         ]:
             flagged, is_edit = not check(case["document"], summary).supported, kind != "paraphrases"
-            for group in [kind, *["all edits"] * is_edit]:
+            for group in [kind, *(["all edits"] if is_edit else [])]:
                 flags[group].append(flagged)
             if flagged != is_edit:
                 print(f"wrong ({kind}): {summary}")
-    for kind, own in sorted(flags.items(), key=lambda item: len(item[1])):
-        print(f"{kind}: flagged {sum(own)} of {len(own)} ({sum(own) / len(own):.0%})")
+    for kind, of_kind in sorted(flags.items(), key=lambda item: len(item[1])):
+        print(f"{kind}: flagged {sum(of_kind)} of {len(of_kind)} ({sum(of_kind) / len(of_kind):.0%})")
 
 
 if __name__ == "__main__":

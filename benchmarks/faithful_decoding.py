@@ -47,7 +47,7 @@ def invents(tagger, document: str, summary: str) -> bool:
 def measure(rows: list[Row], systems: list[list[str]], precision: str) -> dict[str, list[list[float]]]:
     """Each measure's value for each system and document. Equal summaries are judged once."""
     documents = [row["document"] for row in rows]
-    pairs = list(dict.fromkeys(pair for own in systems for pair in zip(documents, own, strict=True)))
+    pairs = list(dict.fromkeys(pair for summaries in systems for pair in zip(documents, summaries, strict=True)))
     tagger = pipeline("token-classification", str(locate("dslim/bert-base-NER")), aggregation_strategy="first")
     invented = {pair: 100.0 * invents(tagger, *pair) for pair in pairs}
     questeval = QuestEval(ScoringSettings(questeval=QUESTEVAL, precision=precision))
@@ -58,16 +58,16 @@ def measure(rows: list[Row], systems: list[list[str]], precision: str) -> dict[s
         "QuestEval precision": dict(zip(pairs, found, strict=True)),
     }
     measures = {
-        name: [[values[pair] for pair in zip(documents, own, strict=True)] for own in systems]
+        name: [[values[pair] for pair in zip(documents, summaries, strict=True)] for summaries in systems]
         for name, values in by_pair.items()
     }
     references = [row["summary"] for row in rows]
     scored = [
-        score(own, references=references, documents=documents, metrics=["rouge", "copying", "length"])
-        for own in systems
+        score(summaries, references=references, documents=documents, metrics=["rouge", "copying", "length"])
+        for summaries in systems
     ]
     for column in ("rouge1", "rouge2", "rougeL", "copy_rate", "length"):
-        measures[column] = [[row[column] for row in own.rows] for own in scored]
+        measures[column] = [[row[column] for row in summaries.rows] for summaries in scored]
     return measures
 
 

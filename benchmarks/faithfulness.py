@@ -43,9 +43,9 @@ def agreement(column: str, qags: list[dict], validation: list[dict], test: list[
     correlations = [spearmanr(values(qags, c, column), values(qags, c, "score"))[0] for c in CORPORA]
     candidates = np.unique(np.concatenate([values(validation, c, column) for c in CORPORA]))
     tried = np.array([accuracy(validation, c, column, candidates) for c in CORPORA])
-    thresholds = [candidates[[own.argmax(), tried.sum(0).argmax()]] for own in tried]
-    own, shared = np.array([accuracy(test, c, column, t) for c, t in zip(CORPORA, thresholds, strict=True)]).T
-    return [*correlations, *own, own.mean(), shared.mean()]
+    thresholds = [candidates[[per_corpus.argmax(), tried.sum(0).argmax()]] for per_corpus in tried]
+    per_corpus, shared = np.array([accuracy(test, c, column, t) for c, t in zip(CORPORA, thresholds, strict=True)]).T
+    return [*correlations, *per_corpus, per_corpus.mean(), shared.mean()]
 
 
 def print_times(scorer: Scorer, rows: list[dict], count: int) -> None:

@@ -45,7 +45,7 @@ def main() -> None:
     rows = validation_sample(parser.parse_args().data)
     judge = SupportJudge(NliSettings(), "fast")
     claims = judge.claims([(row["document"], row["summary"]) for row in rows])
-    signals = np.array(judge.signals([claim for own in claims for claim in own]), dtype=float)
+    signals = np.array(judge.signals([claim for of_summary in claims for claim in of_summary]), dtype=float)
     *weights, cnndm, xsum = fit(rows, signals, np.repeat(range(len(rows)), list(map(len, claims))))
     print(f"WEIGHTS = {Signals(*np.round(weights, 2).tolist())}\nBIAS = {(cnndm + xsum) / 2:.2f}")
 

@@ -21,7 +21,7 @@ def main() -> None:
     fes.hypotheses([warm_up])
     show("documents", "backbone, seconds each", "FES, seconds each", "slower by, %")
     for count in options.documents:
-        with_fes, without = (timed(own.hypotheses, examples[:count])[0] / count for own in (fes, plain))
+        with_fes, without = (timed(summarizer.hypotheses, examples[:count])[0] / count for summarizer in (fes, plain))
         show(count, without, with_fes, round(100 * (with_fes / without - 1)))
 
 

@@ -64,7 +64,7 @@ def main() -> None:
     *rows, warm_up = map(with_oracle_ranking, found)
     docs = load_spacy_model().pipe(row["document"] for row in rows)
     candidates = [[(span.text, doc.text) for span in (*doc.ents, *doc.noun_chunks)] for doc in docs]
-    every = [candidate for own in candidates for candidate in own]
+    every = [candidate for of_document in candidates for candidate in of_document]
     sample = every[:: max(1, len(every) // options.peer_candidates)][: options.peer_candidates]
     maker = PairMaker.load(SETTINGS)
     maker.make([warm_up])
@@ -72,7 +72,10 @@ def main() -> None:
     show("documents", "seconds each", "tried", "selected", "QuestEval's candidates", "its seconds", "ratio")
     for count in options.documents:
         seconds, made = timed(maker.make, rows[:count])
-        pairs, theirs = [pair for own in made for pair in own], sum(map(len, candidates[:count])) / count
+        pairs, theirs = (
+            [pair for of_document in made for pair in of_document],
+            sum(map(len, candidates[:count])) / count,
+        )
         selected = sum(pair["selected"] for pair in pairs) / count
         show(
             count,

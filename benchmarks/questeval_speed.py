@@ -29,12 +29,12 @@ def main() -> None:
         question_model=options.model, answer_model=options.model, spacy_model=str(spacy_config.parent)
     )
 
-    own = ArithmeticQuestEval(ScoringSettings(questeval=settings, precision="fp32"))
+    metric = ArithmeticQuestEval(ScoringSettings(questeval=settings, precision="fp32"))
     start = time.perf_counter(), time.process_time()
-    exchanges = own.exchanges(examples)
-    scores = [row["questeval_arithmetic"] / 100 for row in own.grade(examples, exchanges)]
+    exchanges = metric.exchanges(examples)
+    scores = [row["questeval_arithmetic"] / 100 for row in metric.grade(examples, exchanges)]
     seconds = {"wall": time.perf_counter() - start[0], "processor": time.process_time() - start[1]}
-    del own  # the package needs the memory
+    del metric  # the package needs the memory
     theirs = PackageQuestEval(settings).run(examples)
 
     ours = [[*probe, answer.text] for exchange in exchanges for probe, answer in zip(*exchange, strict=True)]

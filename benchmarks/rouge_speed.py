@@ -61,8 +61,8 @@ def main() -> None:
     rows = read_jsonl(parser.parse_args().data)
     logging.disable(logging.INFO)
     texts = [row["pointer_gen_cov"] for row in rows], [row["reference"] for row in rows]
-    own = timed(ours, *texts)
-    print(f"{timed(stock, *texts) / own:.0f} times as fast")
+    our_seconds = timed(ours, *texts)
+    print(f"{timed(stock, *texts) / our_seconds:.0f} times as fast")
 
 
 if __name__ == "__main__":

@@ -6,7 +6,6 @@ Times are the processor's, so they do not depend on how many jobs run at once.
 import json
 import os
 import resource
-import shutil
 import subprocess
 import sys
 import tempfile
@@ -19,7 +18,7 @@ from benchmarks.timing import show, timed
 from faithsum.run_folder import make_run_folder
 from pipeline_steps.config.compute import ComputeSettings
 from pipeline_steps.config.model import ModelSettings
-from pipeline_steps.tables import shard_files, shard_name
+from pipeline_steps.tables import shard_files
 
 LARGE_SPLITS = {"train": 276_000, "validation": 12_000, "test": 12_000}
 
@@ -55,13 +54,14 @@ def measure_stages(folder: Path, corpus: str, count: int, shard_size: int) -> No
 
 
 def measure_planning(folder: Path) -> None:
-    """The plan depends on the number of shards alone, so copies of one stand in for the corpus."""
-    config = {"name": "large", "preset": "demo"}
-    snakemake(folder, config, "ingest")
+    """The plan depends on the number of shards alone, so shards of one document stand in for the corpus."""
     for split, count in LARGE_SPLITS.items():
-        documents = folder / "results/large/documents" / split
-        for index in range(1, count // ComputeSettings.shard_size):
-            shutil.copy(documents / shard_name(0), documents / shard_name(index))
+        rows = (
+            {"document": f"{split} {n}", "summary": "A summary."} for n in range(count // ComputeSettings.shard_size)
+        )
+        (folder / f"{split}.jsonl").write_text("\n".join(map(json.dumps, rows)))
+    config = {"data": {split: f"{split}.jsonl" for split in LARGE_SPLITS}, "compute": {"shard_size": 1}}
+    snakemake(folder, config, "ingest")
     seconds, output = timed(snakemake, folder, config, "--dry-run")
     show("dry run for 300,000 documents", f"{output.count('jobid:')} jobs", seconds)
 

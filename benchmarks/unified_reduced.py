@@ -57,22 +57,22 @@ def report_systems(results):
     for row in read_rows(results / "metrics.parquet"):
         means.setdefault((row["system"], row["upper_bound"]), {})[row["metric"]] = row["mean"]
     show("system", "ROUGE-1 / 2 / L", "recall", "words", "repeated trigrams %", "inconsistency %")
-    for (system, upper_bound), own in means.items():
+    for (system, upper_bound), figures in means.items():
         summaries = read_rows(results / "summaries" / system, ["summary"])
         show(
             f"`{system}`" + " (upper bound)" * upper_bound,
-            *(" / ".join(f"{own[f'rouge{n}{side}']:.1f}" for n in "12L") for side in ("", "_recall")),
-            f"{own['length']:.0f}",
+            *(" / ".join(f"{figures[f'rouge{n}{side}']:.1f}" for n in "12L") for side in ("", "_recall")),
+            f"{figures['length']:.0f}",
             f"{mean(repeated_trigrams(row['summary']) for row in summaries):.1f}",
-            f"{own['inconsistency_rate']:.1f}" if "inconsistency_rate" in own else "",
+            f"{figures['inconsistency_rate']:.1f}" if "inconsistency_rate" in figures else "",
         )
 
 
 def report_extractor(results):
     draw, found = random.Random(0), {"extractor": [], "random sentences": []}
     rows = join_rows(read_rows(results / "documents/test"), read_rows(results / "entities/test"))
-    for row, own in zip(rows, read_rows(results / "summaries" / "extractor"), strict=True):
-        reference, extracted = (list(map(tokenize, x["summary"].splitlines())) for x in (row, own))
+    for row, extraction in zip(rows, read_rows(results / "summaries" / "extractor"), strict=True):
+        reference, extracted = (list(map(tokenize, x["summary"].splitlines())) for x in (row, extraction))
         chance = random_sentences(row, sum(map(len, extracted)), draw)
         for recalls, sentences in zip(found.values(), (extracted, chance), strict=True):
             recalls.append([100 * score.recall for score in rouge(sentences, [reference])])

@@ -63,11 +63,11 @@ class ConfiguredQuestEval(QuestEval):
 
     def exchange(self, asking, answering):
         """[question, expected answer, given answer] for each question about `asking`."""
-        own, asked = self.open_log_from_text(asking)["self"], self.open_log_from_text(answering)["asked"]
+        own_questions, asked = self.open_log_from_text(asking)["self"], self.open_log_from_text(answering)["asked"]
         return [
-            [question, own[kind]["answers"][index], asked[question][self._get_qa_hash("hyp")]["answer"]]
+            [question, own_questions[kind]["answers"][index], asked[question][self._get_qa_hash("hyp")]["answer"]]
             for kind in self.answer_types
-            for index, question in enumerate(own[kind][self._get_qg_hash("hyp")]["questions"])
+            for index, question in enumerate(own_questions[kind][self._get_qg_hash("hyp")]["questions"])
         ]
 
 

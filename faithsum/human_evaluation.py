@@ -22,6 +22,7 @@ from pipeline_steps.human.protocols import (
 from pipeline_steps.human.sheets import write_sheet
 from pipeline_steps.human.tally import RESULT_SCHEMAS, screen, tally
 from pipeline_steps.tables import Provenance, Row, join_rows, read_provenance, read_rows, write_table
+from pipeline_steps.text.words import counted
 
 _STEP = "export-sheets"
 # As in the papers.
@@ -94,7 +95,7 @@ def import_evaluation(folder: Path, sheets: Sequence[Path], traps_allowed: int) 
         kept, trapped, left_out, unchecked = screen(answers, traps_allowed)
         for rater, times in trapped.items():
             fate = "is left out" if rater in left_out else "counts on the other documents only"
-            notes.append(f"{rater} fell for {times} trap{'s' * (times != 1)}, and {fate}.")
+            notes.append(f"{rater} fell for {counted(times, 'trap')}, and {fate}.")
         if unchecked:
             notes.append(f"Documents whose trap a rater did not rate count for nothing: {unchecked}.")
         if not kept:
@@ -104,11 +105,11 @@ def import_evaluation(folder: Path, sheets: Sequence[Path], traps_allowed: int) 
         for row in tally(name, kept, [*export.settings["systems"], REFERENCE])
     ]
     provenance = Provenance("import-sheets", export.settings | {"traps_allowed": traps_allowed})
-    counted = {row["item"] for row in kept}
+    counting = {row["item"] for row in kept}
     filled = [(column, pa.string()) for column in (*protocol.aspects, *protocol.remarks)]
     write_table(
         folder / "answers.parquet",
-        (row | {"counted": row["item"] in counted} for row in answers),
+        (row | {"counted": row["item"] in counting} for row in answers),
         pa.schema([*KEY_SCHEMA, *filled, ("counted", pa.bool_())]),
         provenance,
     )

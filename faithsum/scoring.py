@@ -32,7 +32,7 @@ class Scores:
         return self.means[column]
 
     def __repr__(self) -> str:
-        labels = f", stand_ins={self.stand_ins}" * bool(self.stand_ins)
+        labels = f", stand_ins={self.stand_ins}" if self.stand_ins else ""
         return f"Scores({', '.join(f'{name}={mean:.2f}' for name, mean in self.means.items())}{labels})"
 
 
@@ -92,34 +92,34 @@ def parse_settings(given: Any, source: str) -> ScoringSettings:
     return validate(ScoringSettings, given, source)
 
 
-def matched(ids: Sequence[str], other_ids: Sequence[str], items: Sequence[T], own: str, other: str) -> list[T]:
+def matched(ids: Sequence[str], other_ids: Sequence[str], items: Sequence[T], where: str, other: str) -> list[T]:
     """The items in the order of `ids`. Nothing is paired unless everything is."""
     if len(ids) != len(other_ids):
         raise UserError(
-            f"There are {len(ids):,} rows in {own} but {len(other_ids):,} in {other}. Give as many of each."
+            f"There are {len(ids):,} rows in {where} but {len(other_ids):,} in {other}. Give as many of each."
         )
     if list(ids) == list(other_ids):
         return list(items)
     by_id = dict(zip(other_ids, items, strict=True))
     if (unmatched := next((key for key in ids if key not in by_id), None)) is not None:
-        raise UserError(f"The id {unmatched!r} is in {own} but not in {other}. Give both the same ids, or none.")
+        raise UserError(f"The id {unmatched!r} is in {where} but not in {other}. Give both the same ids, or none.")
     if len(set(ids)) < len(ids):
-        raise UserError(f"Ids repeat in {own}, and {other} has another order. Make the ids unique.")
+        raise UserError(f"Ids repeat in {where}, and {other} has another order. Make the ids unique.")
     return [by_id[key] for key in ids]
 
 
 def with_available_models(metrics: Sequence[str], settings: ScoringSettings) -> ScoringSettings:
     """Where a published default cannot be downloaded, a stand-in. A model that the user chose is kept."""
-    default, own = ScoringSettings(), settings.questeval
+    default, chosen = ScoringSettings(), settings.questeval
     if "factcc" in metrics and settings.factcc == default.factcc:
         model = _or_stand_in(default.factcc.model, default.nli.model)
         settings = replace(settings, factcc=replace(settings.factcc, model=model))
     if any(name.startswith("questeval") for name in metrics):
-        for key, prompt in (("question_model", own.question_prompt), ("answer_model", own.answer_prompt)):
-            if getattr(own, key) == getattr(default.questeval, key) and not prompt:
-                change: dict[str, Any] = {key: _or_stand_in(getattr(own, key), _QUESTION_STAND_IN)}
-                own = replace(own, **change)
-    return replace(settings, questeval=own)
+        for key, prompt in (("question_model", chosen.question_prompt), ("answer_model", chosen.answer_prompt)):
+            if getattr(chosen, key) == getattr(default.questeval, key) and not prompt:
+                change: dict[str, Any] = {key: _or_stand_in(getattr(chosen, key), _QUESTION_STAND_IN)}
+                chosen = replace(chosen, **change)
+    return replace(settings, questeval=chosen)
 
 
 def _or_stand_in(model: str, stand_in: str) -> str:

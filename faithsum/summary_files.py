@@ -67,7 +67,7 @@ def write(output: Path | None, rows: Iterator[Row], model: str, settings: Decodi
         for _ in rows:
             pass
     elif output.suffix.lower() == ".parquet":
-        extra = [("extracted", pa.list_(pa.string()))] * ("extracted" in first)
+        extra = [("extracted", pa.list_(pa.string()))] if "extracted" in first else []
         provenance = Provenance("summarize", {"model": model, "settings": asdict(settings)})
         write_table(output, rows, pa.schema([*SUMMARIES, *extra]), provenance)
     elif output.suffix.lower() == ".jsonl":

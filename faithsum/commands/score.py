@@ -47,7 +47,9 @@ def score(
     settings = replace(settings, sentences=sentences or settings.sentences, precision=precision or settings.precision)
     if output:
         # A folder of shards would take the output for one more.
-        inputs = [own for path in (file, references, documents, baseline) if path for own in (path, path / output.name)]
+        inputs = [
+            place for path in (file, references, documents, baseline) if path for place in (path, path / output.name)
+        ]
         prepare_output("--output", output, inputs, [".parquet"])
     systems = {"system": files.read_examples(file, names, references, documents)}
     if baseline:
@@ -85,7 +87,7 @@ def _with_progress(examples: "list[Example]", scorer: "Scorer") -> "Scores":
 def _estimates(results: "dict[str, Scores]", shown: list[str], seed: int) -> list[dict[str, Any]]:
     from pipeline_steps.metrics.results import compare_systems
 
-    systems = {name: {c: [row[c] for row in own.rows] for c in shown} for name, own in results.items()}
+    systems = {name: {c: [row[c] for row in scored.rows] for c in shown} for name, scored in results.items()}
     scores, baseline = results["system"], "baseline" if "baseline" in results else None
     rows = compare_systems(systems, baseline, scores.stand_ins, scores.settings, seed)
     return [row for row in rows if row["system"] == "system"]

@@ -49,6 +49,7 @@ class Scheduler:
 
         async def update_needrun(dag: DAG, *arguments: Any, **keywords: Any) -> None:
             nonlocal calls
+            dag.workflow.iocache.deactivate()  # it would remember files that are moved here
             if (calls := calls + 1) == 1 and (counted := self._count_shards(dag)):
                 await dag.update_checkpoint_dependencies(counted)
             spared, finished = self._spared_jobs(dag), dag.finished

@@ -37,9 +37,9 @@ class SupportClassifier:
     def log_odds(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
         """The log-odds of support for each (passage, claim). A long passage counts by its best window."""
         windows = {pair: self._windows(*pair) for pair in dict.fromkeys(pairs)}
-        inputs = [window for own in windows.values() for window in own]
+        inputs = [window for of_pair in windows.values() for window in of_pair]
         odds = iter(map_by_length(self._judge, inputs, len, 16384 if self.device.type == "cuda" else 1536))
-        best = {pair: max([next(odds) for _ in own]) for pair, own in windows.items()}
+        best = {pair: max([next(odds) for _ in of_pair]) for pair, of_pair in windows.items()}
         return [best[pair] for pair in pairs]
 
     def _windows(self, passage: str, claim: str) -> list[Encoding]:

@@ -68,8 +68,8 @@ class SupportJudge:
     def judge(self, pairs: Sequence[tuple[str, str]]) -> list[list[Verdict]]:
         """The sentences of each (document, summary). Repeated documents and sentences are read once."""
         claims = self.claims(pairs)
-        signals = iter(self.signals([claim for own in claims for claim in own]))
-        return [[_verdict(claim, next(signals)) for claim in own] for own in claims]
+        signals = iter(self.signals([claim for of_summary in claims for claim in of_summary]))
+        return [[_verdict(claim, next(signals)) for claim in of_summary] for of_summary in claims]
 
     def claims(self, pairs: Sequence[tuple[str, str]]) -> list[list[Claim]]:
         read = {text: (SentenceIndex(text), DocumentMentions(text)) for text in {text for text, _ in pairs}}

@@ -48,7 +48,7 @@ def load_encoder(kind: Any, name: str, precision: Precision, **changes: Any) -> 
 def window_size(model: Any, tokenizer: Any) -> int:
     # RoBERTa's first two positions are not for text, and some tokenizers state no limit.
     positions = getattr(model.config, "max_position_embeddings", 512)
-    return min(tokenizer.model_max_length, positions - 2 * ("roberta" in model.config.model_type))
+    return min(tokenizer.model_max_length, positions - (2 if "roberta" in model.config.model_type else 0))
 
 
 def padded(sequences: Sequence[Sequence[int]], filler: int, device: torch.device) -> Tensor:

@@ -50,15 +50,15 @@ class QuestEvalSettings:
         self.asking(), self.answering()  # these check the prompts
 
     def asking(self, max_length: int = 32, precision: Precision = "auto") -> QuestionModel:
-        own = "sv1 </s> {answer} </s> {context}" if "t5-qg" in self.question_model else _INSTRUCTED_QUESTION
-        prompt = self.question_prompt or own
+        default_prompt = "sv1 </s> {answer} </s> {context}" if "t5-qg" in self.question_model else _INSTRUCTED_QUESTION
+        prompt = self.question_prompt or default_prompt
         return QuestionModel(
             model=self.question_model, prompt=prompt, beams=1, max_length=max_length, precision=precision
         )
 
     def answering(self, precision: Precision = "auto") -> AnswerModel:
-        own = "{question} </s> {context}" if "t5-qa" in self.answer_model else _INSTRUCTED_ANSWER
-        return AnswerModel(model=self.answer_model, prompt=self.answer_prompt or own, precision=precision)
+        default_prompt = "{question} </s> {context}" if "t5-qa" in self.answer_model else _INSTRUCTED_ANSWER
+        return AnswerModel(model=self.answer_model, prompt=self.answer_prompt or default_prompt, precision=precision)
 
 
 @section

@@ -33,7 +33,7 @@ def _explain(kind: Any, problem: ErrorDetails) -> str:
         *parents, name = problem["loc"]
         return f'unknown key "{key}". {suggestion(str(name), _keys_at(kind, parents))}'
     if problem["type"] == "value_error":
-        return f"{key}{': ' * bool(key)}{problem['ctx']['error']}"
+        return f"{key}: {problem['ctx']['error']}" if key else str(problem["ctx"]["error"])
     if problem["type"] == "missing":
         return f'"{key}" is missing. Add it.'
     if problem["type"] == "dataclass_type":

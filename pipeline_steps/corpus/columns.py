@@ -73,7 +73,7 @@ def require_columns(columns: Columns, roles: Iterable[str], header: Sequence[str
         if column.role in present or not (column.required or (column.chosen and not column.chosen_may_be_absent)):
             continue
         names = [repr(name[:40]) for name in header if name.strip()]
-        listed = ", ".join(names[:_LISTED_NAMES]) + ", ..." * (len(names) > _LISTED_NAMES)
+        listed = ", ".join(names[:_LISTED_NAMES]) + (", ..." if len(names) > _LISTED_NAMES else "")
         if column.chosen:
             cause, remedy = f'no column "{column.chosen}"', f"Correct {column.setting}."
         else:

@@ -85,8 +85,8 @@ def scoring_columns(*, reference: bool, document: bool) -> Columns:
     return [
         ID_COLUMN,
         Column("summary", OUTPUT_NAMES, GOLD_NAMES, may_be_empty=True),
-        *[Column("reference", REFERENCE_NAMES, GOLD_NAMES)] * reference,
-        *[DOCUMENT_COLUMN] * document,
+        *([Column("reference", REFERENCE_NAMES, GOLD_NAMES)] if reference else []),
+        *([DOCUMENT_COLUMN] if document else []),
     ]
 
 
@@ -190,7 +190,7 @@ def _as_string(value: Any, role: str) -> str:
         sentences = (item.strip() for item in value if item)
         return (" " if role == "document" else "\n").join(filter(None, sentences))
     if isinstance(value, list | dict) or (isinstance(value, bool) and role != "id"):
-        raise _NotTextError("is not a text" + " or a list of sentences" * (role != "id"))
+        raise _NotTextError("is not a text" + (" or a list of sentences" if role != "id" else ""))
     if isinstance(value, bytes):
         return value.decode(errors="surrogateescape")
     # One gap turns a column of whole numbers into floats.

@@ -90,4 +90,5 @@ def _explain_missing(path: Path) -> str:
     neighbours = [file.name for file in path.parent.glob("*")]
     if close := get_close_matches(path.name, neighbours[:1000], n=1, cutoff=0.8):
         return f"{path} does not exist. Did you mean {path.with_name(close[0])}?"
-    return f"{path} does not exist. Check the path{f', which starts from {Path.cwd()}' * (not path.root)}."
+    start = "" if path.root else f", which starts from {Path.cwd()}"
+    return f"{path} does not exist. Check the path{start}."

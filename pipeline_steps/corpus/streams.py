@@ -8,7 +8,11 @@ import sys
 import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
+from functools import partial
+from itertools import chain
 from typing import IO
+
+import chardet
 
 from pipeline_steps.corpus.limits import MAX_DOCUMENT_CHARACTERS, MAX_ROW_CHARACTERS, too_long
 from pipeline_steps.corpus.sources import STANDARD_INPUT, InputFile
@@ -17,7 +21,8 @@ from pipeline_steps.errors import UserError
 log = logging.getLogger(__name__)
 
 BLOCK_BYTES = 1 << 16
-_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
+SAMPLE_BYTES = 1 << 18  # decide the encoding
+_ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
 
 
 @contextmanager
@@ -36,27 +41,16 @@ def open_bytes(file: InputFile) -> Iterator[io.BufferedReader | gzip.GzipFile]:
 
 def text_blocks(stream: IO[bytes] | gzip.GzipFile, file: InputFile) -> Iterator[str]:
     """Bytes that fit no character become lone surrogates, so that only their row is lost."""
-    block = stream.read(BLOCK_BYTES)
-    # Plain ASCII says nothing about the encoding, and may go on for gigabytes.
-    while block and block.isascii() and b"\0" not in block:
-        yield block.decode("ascii")
-        block = stream.read(BLOCK_BYTES)
-    if not block:
-        return
-    import chardet
-
-    block += stream.read(BLOCK_BYTES)
-    encoding = chardet.detect(block, include_encodings=_ENCODINGS)["encoding"]
-    if encoding is None:
+    head = stream.read(SAMPLE_BYTES)
+    found = chardet.detect(head, max_bytes=SAMPLE_BYTES, include_encodings=_ENCODINGS)["encoding"]
+    if found is None and b"\0" in head:
         raise UserError(f"{file} is not text. Save it as JSONL, JSON, CSV, TSV, xlsx, Parquet or plain text.")
+    encoding = "utf-8" if found in (None, "ascii") else str(found)
     if "1252" in encoding:
         log.warning("%s is not UTF-8, so it is read as Windows-1252.", file)
-    decoder = codecs.getincrementaldecoder(encoding)("surrogateescape")
+    whole = chain(iter(partial(io.BytesIO(head).read, BLOCK_BYTES), b""), iter(partial(stream.read, BLOCK_BYTES), b""))
     try:
-        while block:
-            yield decoder.decode(block)
-            block = stream.read(BLOCK_BYTES)
-        yield decoder.decode(b"", final=True)
+        yield from codecs.iterdecode(whole, encoding, "surrogateescape")
     except UnicodeError:
         raise UserError(f"{file} is damaged {encoding} text. Save it again as UTF-8.") from None
 

@@ -28,30 +28,32 @@ class Search:
     force_end: bool = False
 
     @classmethod
-    def for_model(cls, own: Any, start_token: int, settings: DecodingSettings, longest: int) -> "Search":
+    def for_model(cls, generation: Any, start_token: int, settings: DecodingSettings, longest: int) -> "Search":
         """The settings, over the model's `own` generation config, over our defaults."""
 
         def first(*choices: Any) -> Any:
             return next(choice for choice in choices if choice is not None)
 
         # A limit that the user sets pushes the model's other limit out of its way.
-        most = min(longest, first(settings.max_length, own.max_length, 142))
-        least = first(settings.min_length, own.min_length, 0)
+        most = min(longest, first(settings.max_length, generation.max_length, 142))
+        least = first(settings.min_length, generation.min_length, 0)
         if settings.min_length is None and least >= most:
             least = most // 2
         elif settings.max_length is None and least >= most:
             most = min(longest, 2 * least)
         return cls(
             start_token=start_token,
-            end_token=own.eos_token_id[0] if isinstance(own.eos_token_id, list) else own.eos_token_id,
-            beams=first(settings.beams, own.num_beams, 4),
+            end_token=generation.eos_token_id[0]
+            if isinstance(generation.eos_token_id, list)
+            else generation.eos_token_id,
+            beams=first(settings.beams, generation.num_beams, 4),
             max_length=most,
             min_length=least,
-            length_penalty=first(settings.length_penalty, own.length_penalty, 1.0),
-            no_repeat_ngram=first(settings.no_repeat_ngram, own.no_repeat_ngram_size, 0),
-            early_stopping=first(own.early_stopping, False),
-            forced_first_token=own.forced_bos_token_id,
-            force_end=own.forced_eos_token_id is not None,
+            length_penalty=first(settings.length_penalty, generation.length_penalty, 1.0),
+            no_repeat_ngram=first(settings.no_repeat_ngram, generation.no_repeat_ngram_size, 0),
+            early_stopping=first(generation.early_stopping, False),
+            forced_first_token=generation.forced_bos_token_id,
+            force_end=generation.forced_eos_token_id is not None,
         )
 
     def cut_off(self, tokens: list[int]) -> bool:
@@ -158,5 +160,5 @@ def _is_done(finished: list[Hypothesis], best_running: float, length: int, searc
 def _fill_gaps(going: list[bool]) -> list[int]:
     """The rows that go on, with the last ones moved into the gaps, so that few caches are copied."""
     count = sum(going)
-    spare = [row for row in range(count, len(going)) if going[row]]
-    return [row if going[row] else spare.pop() for row in range(count)]
+    still_going = [row for row in range(count, len(going)) if going[row]]
+    return [row if going[row] else still_going.pop() for row in range(count)]

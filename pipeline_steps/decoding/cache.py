@@ -35,20 +35,23 @@ class UnpaddedMemory:
     def __init__(self, attentions: list[Attention], encoded: Encoded, bias: SourceBias | None = None) -> None:
         states, packing = encoded
         self.documents: list[list[tuple[Tensor, Tensor, Tensor | None]]] = []
-        for document, own in enumerate(states.split(packing.lengths)):
+        for document, document_states in enumerate(states.split(packing.lengths)):
             self.documents.append([])
             for layer, attention in enumerate(attentions):
-                keys, values = attention.split_heads(attention.key(own)), attention.split_heads(attention.value(own))
-                added = None if bias is None else bias[layer, document, :, : len(own), None].to(keys.dtype)
+                keys, values = (
+                    attention.split_heads(attention.key(document_states)),
+                    attention.split_heads(attention.value(document_states)),
+                )
+                added = None if bias is None else bias[layer, document, :, : len(document_states), None].to(keys.dtype)
                 self.documents[-1].append((keys.contiguous(), values.mT.contiguous(), added))
 
     def attend(self, layer: int, attention: Attention, states: Tensor) -> Tensor:
         queries = attention.split_heads(attention.query(states) * attention.scale).contiguous().mT
         mixed = []
-        for layers, own in zip(self.documents, queries, strict=True):
+        for layers, document_queries in zip(self.documents, queries, strict=True):
             keys, values, bias = layers[layer]
             # Both products have the large matrix on the left, the order that BLAS streams fastest.
-            scores = torch.bmm(keys, own) if bias is None else torch.bmm(keys, own).add_(bias)
+            scores = torch.bmm(keys, document_queries) if bias is None else torch.bmm(keys, document_queries).add_(bias)
             mixed.append(torch.bmm(values, scores.mT.softmax(-1).mT))
         return attention.output(attention.merge_heads(torch.stack(mixed).mT))
 

@@ -46,7 +46,10 @@ class GenerativeAnswerer:
 
     def answer(self, questions: Sequence[str], contexts: Sequence[str]) -> list[Answer]:
         fields = [{"question": q, "context": context} for q, context in zip(questions, contexts, strict=True)]
-        return [Answer(own.text, 1 - own.watched_probability) for own in self.model.complete(fields, self.refusal)]
+        return [
+            Answer(completion.text, 1 - completion.watched_probability)
+            for completion in self.model.complete(fields, self.refusal)
+        ]
 
 
 class _Window(NamedTuple):

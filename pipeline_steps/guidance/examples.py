@@ -20,10 +20,12 @@ def target_tokens(reader: WindowReader, summary: str) -> list[int]:
 
 def extractor_example(row: Row, window: Window, encoder: WindowReader | None) -> Row:
     """The candidates inside the summarizer's `window`, as tokens of the extractor's `encoder` if it has its own."""
-    own = window if encoder is None else encoder.read(row["document"][: window.end])
+    encoder_window = window if encoder is None else encoder.read(row["document"][: window.end])
     inside = window.inside(row["candidates"])
-    entities = [[own.token_span(mention) for mention in window.mentions(row["candidates"][i])] for i in inside]
-    return {"id": row["id"], "source": own.tokens, "entities": entities, "candidates": inside}
+    entities = [
+        [encoder_window.token_span(mention) for mention in window.mentions(row["candidates"][i])] for i in inside
+    ]
+    return {"id": row["id"], "source": encoder_window.tokens, "entities": entities, "candidates": inside}
 
 
 def in_model_order(row: Row, window: Window) -> tuple[list[int], list[Row]]:

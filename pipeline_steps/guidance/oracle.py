@@ -28,8 +28,10 @@ def label_candidates(
     words = {word for sentence in reference for word in sentence}
     content = words - _FUNCTION_WORDS
     tokens = [tokenize(text) for text in texts]
-    scores = [0.0 if words.isdisjoint(own) else rouge_l([own], reference).f1 for own in tokens]
-    relevant = [not content.isdisjoint(own) for own in tokens]
+    scores = [
+        0.0 if words.isdisjoint(answer_words) else rouge_l([answer_words], reference).f1 for answer_words in tokens
+    ]
+    relevant = [not content.isdisjoint(answer_words) for answer_words in tokens]
     ranking = sorted(inside, key=lambda index: (not relevant[index], -scores[index]))
     positives = {index for index in ranking[:k] if relevant[index]}
     return scores, [index in positives for index in range(len(texts))], ranking

@@ -71,11 +71,11 @@ class PairMaker:
         """Every pair tried for each row of `document`, `sentences`, `candidates` and their ranks, best first."""
         documents = [_Progress(row) for row in rows]
         while unfinished := [document for document in documents if document.waiting and self._wanted(document)]:
-            spare = -(-SMALLEST_ROUND // len(unfinished))
+            least_tries = -(-SMALLEST_ROUND // len(unfinished))
             tries = [
                 (document, candidate)
                 for document in unfinished
-                for candidate in document.waiting[: max(self._wanted(document), spare)]
+                for candidate in document.waiting[: max(self._wanted(document), least_tries)]
             ]
             for (document, _), pair in zip(tries, self._round_trip(tries), strict=True):
                 # Spare tries past the last one needed are dropped, so the table does not depend on the batch.
@@ -134,8 +134,8 @@ def passage_around(row: Row, mention: Row, count: int) -> str:
 
 def _passage_span(row: Row, mention: Row, count: int) -> tuple[int, int]:
     sentences = row["sentences"]
-    own = bisect_right(sentences, mention["start"], key=lambda sentence: sentence["start"]) - 1
-    first = max(0, min(own - count // 2, len(sentences) - count))
+    holding = bisect_right(sentences, mention["start"], key=lambda sentence: sentence["start"]) - 1
+    first = max(0, min(holding - count // 2, len(sentences) - count))
     chosen = sentences[first : first + count]
     reach = CHARACTERS_PER_SENTENCE * count
     start = max(chosen[0]["start"], mention["start"] - reach)

@@ -33,8 +33,8 @@ class ExtractorRanker:
         budget = tokens_per_pass(self.model.backbone.device)
         logits = map_by_length(self.model.scores, examples, lambda example: len(example["source"]), budget)
         return [
-            _ranked(row, dict(zip(example["candidates"], own.sigmoid().tolist(), strict=True)))
-            for row, example, own in zip(rows, examples, logits, strict=True)
+            _ranked(row, dict(zip(example["candidates"], scores.sigmoid().tolist(), strict=True)))
+            for row, example, scores in zip(rows, examples, logits, strict=True)
         ]
 
 

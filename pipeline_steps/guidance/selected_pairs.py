@@ -30,10 +30,10 @@ def with_selected_pairs(rows: Iterable[Row], pairs: Iterable[Row]) -> Iterator[R
     groups = groupby(pairs, key=lambda pair: pair["id"])
     owner, group = next(groups, (None, iter(())))
     for row in rows:
-        own = []
+        selected = []
         if owner == row["id"]:
-            own = [pair for pair in group if pair["selected"]]
+            selected = [pair for pair in group if pair["selected"]]
             owner, group = next(groups, (None, iter(())))
-        yield row | {"pairs": own}
+        yield row | {"pairs": selected}
     if owner is not None:
         raise UserError(f'The QA pairs name a document "{owner}" that is not here. Pass tables of one split and run.')

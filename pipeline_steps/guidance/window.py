@@ -37,8 +37,8 @@ class Window:
 class WindowReader:
     def __init__(self, model: str, max_tokens: int) -> None:
         self.tokenizer = load_tokenizer(model)
-        own_limit = getattr(AutoConfig.from_pretrained(locate(model)), "max_position_embeddings", max_tokens)
-        self.max_tokens = min(max_tokens, own_limit)
+        positions = getattr(AutoConfig.from_pretrained(locate(model)), "max_position_embeddings", max_tokens)
+        self.max_tokens = min(max_tokens, positions)
         self.read_count = self.cut_count = 0
 
     def read(self, text: str) -> Window:

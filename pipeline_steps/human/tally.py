@@ -63,8 +63,8 @@ def tally(name: ProtocolName, answers: Sequence[Row], systems: Sequence[str]) ->
                     by_document.setdefault(row["id"], []).append(value)
             if not by_document:
                 continue
-            values = [value for own in by_document.values() for value in own]
-            means = np.array([fmean(own) for own in by_document.values()])
+            values = [value for ratings in by_document.values() for value in ratings]
+            means = np.array([fmean(ratings) for ratings in by_document.values()])
             result: Row = {
                 "system": system,
                 "aspect": aspect,

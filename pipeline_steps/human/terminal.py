@@ -17,7 +17,7 @@ def print_evaluation(results: Sequence[Row], baseline: str | None) -> None:
     for aspect, group in groupby(results, key=lambda row: row["aspect"]):
         rows = list(group)
         kappa = "no kappa" if rows[0]["kappa"] is None else f"kappa {rows[0]['kappa']:.2f}"
-        title = aspect.replace("_", " ").capitalize() + f" against {baseline}" * bool(baseline)
+        title = aspect.replace("_", " ").capitalize() + (f" against {baseline}" if baseline else "")
         console.print(heading(title, kappa), columns(["System", *headers, "Documents"], map(_cells, rows)))
 
 
@@ -27,4 +27,4 @@ def _cells(row: Row) -> list[str]:
     else:
         measures = [f"{row[outcome]:.1f}%" for outcome in OUTCOMES]
         measures.append("" if row["p_value"] is None else f"{row['p_value']:.3g}")
-    return [row["system"] + " (upper bound)" * row["upper_bound"], *measures, str(row["documents"])]
+    return [row["system"] + (" (upper bound)" if row["upper_bound"] else ""), *measures, str(row["documents"])]

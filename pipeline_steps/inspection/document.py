@@ -11,10 +11,11 @@ from rich.text import Text
 
 from pipeline_steps.config.data import SPLITS
 from pipeline_steps.errors import UserError
-from pipeline_steps.inspection.layout import as_text, columns, counted, fields, heading
+from pipeline_steps.inspection.layout import as_text, columns, fields, heading
 from pipeline_steps.inspection.lookup import rows_with_id, run_folder, split_of, tables_under
 from pipeline_steps.tables import Row, read_rows, shard_files
 from pipeline_steps.text.escaping import literal
+from pipeline_steps.text.words import counted
 
 _ANSWERS_SHOWN = 10
 _CELL_CHARACTERS = 240

@@ -44,10 +44,6 @@ def columns(headers: Sequence[str], rows: Iterable[Sequence[str]]) -> Table:
     return table
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
-
-
 def _rounded(value: Any) -> Any:
     if isinstance(value, float):
         return float(f"{value:.4g}") if abs(value) < 1000 else round(value, 1)

@@ -11,10 +11,11 @@ import pyarrow.parquet as pq
 from rich.console import RenderableType
 from rich.filesize import decimal
 
-from pipeline_steps.inspection.layout import as_text, columns, counted, fields, heading
+from pipeline_steps.inspection.layout import as_text, columns, fields, heading
 from pipeline_steps.inspection.lookup import tables_under
 from pipeline_steps.tables import Provenance, count_rows, read_provenance, read_rows, shard_files
 from pipeline_steps.text.escaping import literal
+from pipeline_steps.text.words import counted
 
 _CELL_CHARACTERS = 240
 

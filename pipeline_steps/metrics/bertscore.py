@@ -31,7 +31,7 @@ class BertScore:
         self.device = self.model.device
         self.tokenizer = load_tokenizer(settings.model)
         self.window = window_size(self.model, self.tokenizer)
-        self.lead = " " * settings.leading_space
+        self.lead = " " if settings.leading_space else ""
         pack_linears(self.model)
 
     def __call__(self, examples: Sequence[Example]) -> list[dict[str, float]]:
@@ -62,7 +62,7 @@ class BertScore:
         tokens = padded(batch, self.tokenizer.pad_token_id, self.device)
         mask = padded([[1] * len(text) for text in batch], 0, self.device)
         states = normalize(self.model(tokens, attention_mask=mask).last_hidden_state.float(), dim=-1).cpu()
-        return [own[: len(text)] for own, text in zip(states, batch, strict=True)]
+        return [text_states[: len(text)] for text_states, text in zip(states, batch, strict=True)]
 
 
 def _greedy_match(candidate: Tensor, reference: Tensor) -> Score:

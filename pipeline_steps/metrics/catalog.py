@@ -48,8 +48,8 @@ def _questeval(measure: str, column: str, title: str, models: Callable[[ScoringS
 
 
 def _qa_models(settings: ScoringSettings) -> list[str]:
-    own = settings.questeval
-    return [own.question_model, own.answer_model, *filter(None, [own.weighter])]
+    questeval = settings.questeval
+    return [questeval.question_model, questeval.answer_model, *filter(None, [questeval.weighter])]
 
 
 def _package_models(settings: ScoringSettings) -> list[str]:
@@ -149,8 +149,8 @@ def stand_ins(metrics: Iterable[str], settings: ScoringSettings) -> dict[str, st
     labels: dict[str, str] = {}
     for name in metrics:
         metric = find_metric(name)
-        own = {_short(model) for model in [*metric.models(published), "t5-weighter_cnndm-en"]}
-        others = dict.fromkeys(model for model in metric.models(settings) if _short(model) not in own)
+        original = {_short(model) for model in [*metric.models(published), "t5-weighter_cnndm-en"]}
+        others = dict.fromkeys(model for model in metric.models(settings) if _short(model) not in original)
         if name == "bertscore" and settings.bertscore.layer != published.bertscore.layer:
             others = {f"{settings.bertscore.model}, layer {settings.bertscore.layer}": None}
         if others:

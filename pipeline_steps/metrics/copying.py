@@ -13,9 +13,9 @@ def ngrams(tokens: Sequence[str], n: int) -> Iterator[tuple[str, ...]]:
 def novel_share(summary: Sequence[str], document: Sequence[str], n: int) -> float:
     """The share of the summary's n-grams that the document lacks. A shorter summary is its own n-gram."""
     n = min(n, len(summary))
-    own = list(ngrams(summary, n))
-    novel = set(own).difference(ngrams(document, n))
-    return sum(gram in novel for gram in own) / len(own) if own else 0.0
+    grams = list(ngrams(summary, n))
+    novel = set(grams).difference(ngrams(document, n))
+    return sum(gram in novel for gram in grams) / len(grams) if grams else 0.0
 
 
 def copy_rate(summary: Sequence[str], document: Sequence[str]) -> float:

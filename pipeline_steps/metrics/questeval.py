@@ -31,13 +31,15 @@ class _Questioner:
     """The models, each called once for a whole batch and once for each distinct input."""
 
     def __init__(self, settings: ScoringSettings, question_length: int) -> None:
-        own = settings.questeval
-        self.generator = QuestionGenerator(own.asking(question_length, settings.precision))
-        self.answerer = load_answerer(own.answering(settings.precision))
+        questeval = settings.questeval
+        self.generator = QuestionGenerator(questeval.asking(question_length, settings.precision))
+        self.answerer = load_answerer(questeval.answering(settings.precision))
         prompt = "{answer} </s> {question} </s> {context}"
-        self.weighter = PromptedModel(own.weighter, prompt, 1, 2, settings.precision) if own.weighter else None
-        self.nlp = load_spacy_model(own.spacy_model)
-        self.sentence_limit = own.answer_sentences
+        self.weighter = (
+            PromptedModel(questeval.weighter, prompt, 1, 2, settings.precision) if questeval.weighter else None
+        )
+        self.nlp = load_spacy_model(questeval.spacy_model)
+        self.sentence_limit = questeval.answer_sentences
 
     def opening(self, text: str) -> str:
         """The first sentences. By the package's rule, one ends with the punctuation that follows . ! or ?"""
@@ -55,29 +57,32 @@ class _Questioner:
     def ask(self, sources: Sequence[str], contexts: Sequence[str]) -> list[list[Probe]]:
         """A question about each context for every named entity and noun phrase of its source."""
         found = [[span.text for span in (*doc.ents, *doc.noun_chunks)] for doc in self.nlp.pipe(sources)]
-        inputs = [[(answer, context) for answer in own] for own, context in zip(found, contexts, strict=True)]
+        inputs = [[(answer, context) for answer in of_text] for of_text, context in zip(found, contexts, strict=True)]
         questions = _for_all(lambda pairs: [q.text for q in self.generator.ask(*zip(*pairs, strict=True))], inputs)
-        return [list(map(Probe, map(_closed_up, own), answers)) for own, answers in zip(questions, found, strict=True)]
+        return [
+            list(map(Probe, map(_closed_up, of_text), answers))
+            for of_text, answers in zip(questions, found, strict=True)
+        ]
 
     def answer(self, inputs: Sequence[Sequence[tuple[str, str]]]) -> list[list[Answer]]:
         """Takes groups of (question, context)."""
         found = _for_all(lambda pairs: self.answerer.answer(*zip(*pairs, strict=True)), inputs)
-        return [[answer._replace(text=_closed_up(answer.text)) for answer in own] for own in found]
+        return [[answer._replace(text=_closed_up(answer.text)) for answer in answers] for answers in found]
 
     def answer_from(self, probes: Sequence[Sequence[Probe]], texts: Sequence[str]) -> list[list[Answer]]:
-        return self.answer([[(p.question, text) for p in own] for own, text in zip(probes, texts, strict=True)])
+        return self.answer([[(p.question, text) for p in of_text] for of_text, text in zip(probes, texts, strict=True)])
 
     def importance(self, probes: Sequence[Sequence[Probe]], documents: Sequence[str]) -> list[list[float]]:
         """The weighter's probability that a summary should answer each question."""
         if (model := self.weighter) is None:
-            return [[1.0] * len(own) for own in probes]
+            return [[1.0] * len(of_text) for of_text in probes]
         true = model.tokenizer("true", add_special_tokens=False).input_ids[0]
 
         def weigh(inputs: list[tuple[Probe, str]]) -> list[float]:
             fields = [{"answer": p.expected, "question": p.question, "context": text} for p, text in inputs]
-            return [own.watched_probability for own in model.complete(fields, true)]
+            return [of_text.watched_probability for of_text in model.complete(fields, true)]
 
-        return _for_all(weigh, [[(p, text) for p in own] for own, text in zip(probes, documents, strict=True)])
+        return _for_all(weigh, [[(p, text) for p in of_text] for of_text, text in zip(probes, documents, strict=True)])
 
 
 class QuestEval(_Questioner):
@@ -96,12 +101,12 @@ class QuestEval(_Questioner):
         """How alike the document and the summary answer the summary's questions."""
         probes = self._verified([example.summary for example in examples])
         inputs = []
-        for example, own in zip(examples, probes, strict=True):
+        for example, of_summary in zip(examples, probes, strict=True):
             index = SentenceIndex(example.document)
-            inputs.append([(probe.question, _passage(index, probe)) for probe in own])
+            inputs.append([(probe.question, _passage(index, probe)) for probe in of_summary])
         return [
-            fmean([answer_f1(a.text, p.expected) for a, p in zip(answers, own, strict=True)] or [0])
-            for answers, own in zip(self.answer(inputs), probes, strict=True)
+            fmean([answer_f1(a.text, p.expected) for a, p in zip(answers, of_summary, strict=True)] or [0])
+            for answers, of_summary in zip(self.answer(inputs), probes, strict=True)
         ]
 
     def recall(self, examples: Sequence[Example]) -> list[float]:
@@ -110,16 +115,16 @@ class QuestEval(_Questioner):
         answers = self.answer_from(probes, [example.summary for example in examples])
         weights = self.importance(probes, [example.document for example in examples])
         return [
-            fmean([answer.answerability for answer in own], own_weights) if sum(own_weights) else 0.0
-            for own, own_weights in zip(answers, weights, strict=True)
+            fmean([answer.answerability for answer in of_text], importance) if sum(importance) else 0.0
+            for of_text, importance in zip(answers, weights, strict=True)
         ]
 
     def _verified(self, texts: Sequence[str]) -> list[list[Probe]]:
         """The distinct questions whose answer comes back from the text that they were written for."""
-        probes = [list(dict.fromkeys(own)) for own in self.ask(texts, texts)]
+        probes = [list(dict.fromkeys(of_text)) for of_text in self.ask(texts, texts)]
         return [
-            [p for p, answer in zip(own, answers, strict=True) if answer_f1(answer.text, p.expected) >= 0.5]
-            for own, answers in zip(probes, self.answer_from(probes, texts), strict=True)
+            [p for p, answer in zip(of_text, answers, strict=True) if answer_f1(answer.text, p.expected) >= 0.5]
+            for of_text, answers in zip(probes, self.answer_from(probes, texts), strict=True)
         ]
 
 
@@ -153,18 +158,18 @@ class ArithmeticQuestEval(_Questioner):
         agreements = [
             [
                 fmean(min(max(x, 0), 1) for x in (answer.answerability, answer_f1(*pair), similarity.f1))
-                for answer, pair, similarity in zip(exchange.answers, own, similarities, strict=True)
+                for answer, pair, similarity in zip(exchange.answers, of_summary, similarities, strict=True)
             ]
-            for exchange, own, similarities in zip(
+            for exchange, of_summary, similarities in zip(
                 exchanges, pairs, _for_all(self.similarity.compare, pairs), strict=True
             )
         ]
         if self.weighter:
             # The package multiplies by one minus the weighter's "true", and does not normalize.
             weights = self.importance([e.probes for e in exchanges[count:]], [e.document for e in examples])
-            for own, own_weights in zip(agreements[count:], weights, strict=True):
-                own[:] = [value * (1 - weight) for value, weight in zip(own, own_weights, strict=True)]
-        means = [fmean(own or [0]) for own in agreements]
+            for of_summary, importance in zip(agreements[count:], weights, strict=True):
+                of_summary[:] = [value * (1 - weight) for value, weight in zip(of_summary, importance, strict=True)]
+        means = [fmean(of_summary or [0]) for of_summary in agreements]
         return [
             _columns("questeval_arithmetic", (precision + recall) / 2, precision, recall)
             for precision, recall in zip(means[:count], means[count:], strict=True)

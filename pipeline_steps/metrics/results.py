@@ -50,7 +50,7 @@ def count_marks(rows: Iterable[Row]) -> list[str]:
         if row["metric"] in MARKS and row["mean"]:
             count = round(row["mean"] * row["documents"] / 100)
             counts.setdefault(row["metric"], []).append(f"{row['system']} {count:,} of {row['documents']:,}")
-    return [f"Summaries that are {MARKS[mark]}: {', '.join(own)}." for mark, own in counts.items()]
+    return [f"Summaries that are {MARKS[mark]}: {', '.join(per_system)}." for mark, per_system in counts.items()]
 
 
 def compare_systems(

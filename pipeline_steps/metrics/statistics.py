@@ -25,18 +25,18 @@ class Estimate:
 def estimate(columns: Columns, baseline: Columns | None, settings: ScoringSettings, seed: int) -> dict[str, Estimate]:
     """The baseline holds the same documents in the same order. Columns without any value are left out."""
     values = {name: np.asarray(column, dtype=float) for name, column in columns.items()}
-    known = {name: own[~np.isnan(own)] for name, own in values.items() if not np.isnan(own).all()}
+    known = {name: scores[~np.isnan(scores)] for name, scores in values.items() if not np.isnan(scores).all()}
     intervals: dict[str, list[float]] = {}
-    for size in {len(own) for own in known.values()}:
-        alike = {name: own for name, own in known.items() if len(own) == size}
+    for size in {len(scores) for scores in known.values()}:
+        alike = {name: scores for name, scores in known.items() if len(scores) == size}
         intervals.update(zip(alike, bootstrap_intervals(np.stack([*alike.values()]), settings, seed), strict=True))
     estimates = {}
-    for name, own in known.items():
+    for name, scores in known.items():
         differences = values[name] - np.asarray((baseline or {}).get(name, np.nan), dtype=float)
         paired = differences[~np.isnan(differences)]
         low, high = intervals[name]
         difference = float(paired.mean()) if len(paired) else None
-        estimates[name] = Estimate(float(own.mean()), low, high, len(own), difference, paired_t_test(paired))
+        estimates[name] = Estimate(float(scores.mean()), low, high, len(scores), difference, paired_t_test(paired))
     return estimates
 
 

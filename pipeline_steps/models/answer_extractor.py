@@ -34,7 +34,9 @@ class AnswerExtractor(nn.Module):
             for mentions in example["entities"]
         ]
         prominence = (torch.tensor(features, device=pooled.device).view(-1, 3) * self.prominence).sum(-1)
-        return (self.meaning(self.norm(pooled))[:, 0] + prominence).split([len(own) for own in entities])
+        return (self.meaning(self.norm(pooled))[:, 0] + prominence).split(
+            [len(of_document) for of_document in entities]
+        )
 
     def forward(self, examples: list[Row]) -> dict[str, Tensor]:
         scores = self.scores(examples)
@@ -43,11 +45,13 @@ class AnswerExtractor(nn.Module):
         terms = {"loss": binary_cross_entropy_with_logits(logits, labels, reduction="sum")}
         if not self.training:
             rankers = {
-                "precision_at_k": [own.tolist() for own in scores],
+                "precision_at_k": [ranked.tolist() for ranked in scores],
                 "precision_of_first_k": [[0] * len(example["entities"]) for example in examples],
                 "precision_of_most_frequent_k": [list(map(len, example["entities"])) for example in examples],
             }
             for name, ranker in rankers.items():
-                precisions = (precision_at(self.k, own, e["labels"]) for own, e in zip(ranker, examples, strict=True))
+                precisions = (
+                    precision_at(self.k, ranked, e["labels"]) for ranked, e in zip(ranker, examples, strict=True)
+                )
                 terms[name] = logits.new_tensor(sum(precisions))
         return terms

@@ -47,7 +47,7 @@ class Attention(nn.Module):
         # A head at a time, the scores stay in the CPU's cache.
         biases = [None] * self.heads if bias is None else bias[0].expand(self.heads, -1, -1)
         by_head = zip(*(part[0].contiguous() for part in (queries, keys, values.mT)), biases, strict=True)
-        return torch.cat([linear(weigh(linear(q, k), own), v) for q, k, v, own in by_head], -1)[None]
+        return torch.cat([linear(weigh(linear(q, k), head_bias), v) for q, k, v, head_bias in by_head], -1)[None]
 
     def forward(
         self,
@@ -81,10 +81,10 @@ class Attention(nn.Module):
         mixed = []
         parts = queries.split(packing.lengths), keys.split(memory.lengths), values.split(memory.lengths)
         biases = [None] * len(packing.lengths) if bias is None else bias.expand(len(packing.lengths), -1, -1, -1)
-        for query, key, value, own in zip(*parts, biases, strict=True):
-            own_bias = None if own is None else own[None, :, : len(query), : len(key)]
+        for query, key, value, sequence_bias in zip(*parts, biases, strict=True):
+            cropped = None if sequence_bias is None else sequence_bias[None, :, : len(query), : len(key)]
             query, key, value = (self.split_heads(part[None]) for part in (query, key, value))
-            mixed.append(self.mix(query, key, value, own_bias)[0])
+            mixed.append(self.mix(query, key, value, cropped)[0])
         return torch.cat(mixed)
 
     def _mix_flash(self, queries: Tensor, keys: Tensor, values: Tensor, packing: Packing, memory: Packing) -> Tensor:

@@ -43,10 +43,10 @@ class UnpaddedDeberta:
             # For each layer, (heads, distances, head size): keys by falling distance, queries by rising.
             self.positions = [
                 (
-                    self._by_head(own.key_proj(table)[rows.flip(0)] * self.scale).contiguous(),
-                    self._by_head(own.query_proj(table)[rows] * self.scale).contiguous(),
+                    self._by_head(attention.key_proj(table)[rows.flip(0)] * self.scale).contiguous(),
+                    self._by_head(attention.query_proj(table)[rows] * self.scale).contiguous(),
                 )
-                for own in (layer.attention.self for layer in encoder.layer)
+                for attention in (layer.attention.self for layer in encoder.layer)
             ]
 
     def logits(self, sequences: Sequence[Sequence[int]]) -> Tensor:
@@ -56,11 +56,11 @@ class UnpaddedDeberta:
         tokens = torch.tensor(list(chain.from_iterable(sequences)), device=model.device)
         hidden = embeddings.LayerNorm(embeddings.word_embeddings(tokens))  # (all tokens, width)
         for layer, positions in zip(layers, self.positions, strict=True):
-            own = layer.attention.self
-            keys, values = own.key_proj(hidden).split(lengths), own.value_proj(hidden).split(lengths)
+            attention = layer.attention.self
+            keys, values = attention.key_proj(hidden).split(lengths), attention.value_proj(hidden).split(lengths)
             if layer is layers[-1]:
                 hidden, lengths = hidden[[0, *accumulate(lengths[:-1])]], [1] * len(lengths)
-            queries = own.query_proj(hidden).split(lengths)
+            queries = attention.query_proj(hidden).split(lengths)
             context = [self._attend(*one, *positions) for one in zip(queries, keys, values, strict=True)]
             attended = layer.attention.output(torch.cat(context), hidden)
             hidden = layer.output(layer.intermediate(attended), attended)

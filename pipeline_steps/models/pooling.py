@@ -19,8 +19,8 @@ def mean_pool(encoded: Encoded, nodes: Sequence[Sequence[Node]]) -> Tensor:
     states, packing = encoded
     tokens: list[int] = []
     firsts = []
-    for offset, own in zip(accumulate(packing.lengths, initial=0), nodes, strict=False):
-        for node in own:
+    for offset, of_example in zip(accumulate(packing.lengths, initial=0), nodes, strict=False):
+        for node in of_example:
             firsts.append(len(tokens))
             for start, end in node:
                 tokens += range(offset + start, offset + end)

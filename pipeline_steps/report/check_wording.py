@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 
 from pipeline_steps.checking.verdicts import CheckedSummary, Verdict
+from pipeline_steps.text.words import counted
 
 
 def headline(checked: CheckedSummary) -> str:
     total = len(checked.sentences)
     good = sum(sentence.supported for sentence in checked.sentences)
-    label = f" Judged by a stand-in model ({checked.stand_in})." * bool(checked.stand_in)
-    return f"{good} of {total} sentence{'s' * (total != 1)} supported.{label}"
+    label = f" Judged by a stand-in model ({checked.stand_in})." if checked.stand_in else ""
+    return f"{good} of {counted(total, 'sentence')} supported.{label}"
 
 
 def marked_parts(sentence: Verdict) -> Iterator[tuple[str, bool]]:

@@ -11,6 +11,7 @@ from pipeline_steps.metrics.catalog import LOWER_IS_BETTER, TITLES
 from pipeline_steps.metrics.results import count_marks
 from pipeline_steps.tables import Row, read_rows
 from pipeline_steps.text.escaping import literal
+from pipeline_steps.text.words import counted
 
 _WIDTH = 80
 _COLUMN_WIDTH = 14
@@ -51,7 +52,7 @@ def print_scores(metrics_file: Path) -> None:
 def print_system(rows: Sequence[Row]) -> None:
     """One system's rows of the metrics table, a line for each metric."""
     compared = any(row["difference"] is not None for row in rows)
-    headers = ["Mean", f"{rows[0]['confidence']:.0%} interval", *["Difference", "p"] * compared]
+    headers = ["Mean", f"{rows[0]['confidence']:.0%} interval", *(["Difference", "p"] if compared else [])]
     table = _table("Metric", headers)
     for row in rows:
         cells = [_title(row), f"{row['mean']:.2f}", f"{row['low']:.2f} to {row['high']:.2f}"]
@@ -72,12 +73,12 @@ def _table(first: str, others: Iterable[str]) -> Table:
 
 
 def _system(row: Row) -> str:
-    return row["system"] + "‡" * row["upper_bound"]
+    return row["system"] + ("‡" if row["upper_bound"] else "")
 
 
 def _title(row: Row) -> str:
     metric: str = row["metric"]
-    return TITLES.get(metric, metric) + "†" * bool(row["stand_in"])
+    return TITLES.get(metric, metric) + ("†" if row["stand_in"] else "")
 
 
 def _cell(row: Row) -> str:
@@ -86,8 +87,7 @@ def _cell(row: Row) -> str:
 
 
 def _documents(rows: Sequence[Row]) -> str:
-    count = max(row["documents"] for row in rows)
-    return f"{count:,} document{'s' * (count != 1)}"
+    return counted(max(row["documents"] for row in rows), "document")
 
 
 def _print_stand_ins(console: Console, rows: Sequence[Row]) -> None:

@@ -34,8 +34,8 @@ def main(documents: Path, lm: Path, output: Path, provenance: Provenance) -> Non
         for block in in_blocks(read_rows(documents, ["id", "summary"]), 256, count_rows(documents)):
             targets = [target_tokens(reader, row["summary"] or "") for row in block]
             found = map_by_length(probabilities, targets, len, TOKENS_PER_PASS)
-            for row, target, own in zip(block, targets, found, strict=True):
-                yield {"id": row["id"], "token_ids": target, "probabilities": own.tolist()}
+            for row, target, token_probabilities in zip(block, targets, found, strict=True):
+                yield {"id": row["id"], "token_ids": target, "probabilities": token_probabilities.tolist()}
 
     write_table(output, rows(), SCHEMA, provenance)
 

@@ -25,10 +25,10 @@ def main(
 
     def pairs() -> Iterator[Row]:
         for block in in_blocks(rows, documents_per_block(), total):
-            for own in maker.make(block):
-                verified = sum(pair["verified"] for pair in own)
+            for attempts in maker.make(block):
+                verified = sum(pair["verified"] for pair in attempts)
                 tally.update(verified=verified, short=verified < settings.pairs, without=not verified)
-                yield from own
+                yield from attempts
 
     tried = write_table(output, pairs(), PAIRS_SCHEMA, provenance)
     log.info(

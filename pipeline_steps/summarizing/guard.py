@@ -101,14 +101,14 @@ class GuardedStepper:
     def step(self, tokens: Tensor, parents: Tensor) -> Tensor:
         log_probs = self.decoder.step(tokens, parents)[..., : len(self.pieces)]
         self.texts = [
-            [(texts[parent] + self.pieces[token]).lstrip() for parent, token in zip(*own, strict=True)]
-            for texts, *own in zip(self.texts, parents.tolist(), tokens.tolist(), strict=True)
+            [(texts[parent] + self.pieces[token]).lstrip() for parent, token in zip(*per_beam, strict=True)]
+            for texts, *per_beam in zip(self.texts, parents.tolist(), tokens.tolist(), strict=True)
         ]
         best, words = top_words(log_probs, CONSIDERED)
         enough = 2 * tokens.shape[1] + 4  # for the search, even after its own rules have struck a few
         allowed = [
-            [self._allowed(speller, text, choices, enough) for text, choices in zip(*own, strict=True)]
-            for speller, *own in zip(self.spellers, self.texts, words.tolist(), strict=True)
+            [self._allowed(speller, text, choices, enough) for text, choices in zip(*per_beam, strict=True)]
+            for speller, *per_beam in zip(self.spellers, self.texts, words.tolist(), strict=True)
         ]
         kept = best.masked_fill(~torch.tensor(allowed, device=tokens.device), -torch.inf)
         return log_probs.fill_(-torch.inf).scatter_(-1, words, kept)

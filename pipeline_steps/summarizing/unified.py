@@ -111,13 +111,13 @@ class UnifiedWriter(Writer):
         if self.model.extractor is not None:
             examples = [self.reader.for_extractor(row) for row in rows]
             logits = map_by_length(self.model.sentence_logits, examples, _extractor_words, _WORDS_AT_ONCE)
-            results = [_extraction(row, own) for row, own in zip(rows, logits, strict=True)]
+            results = [_extraction(row, sentence_logits) for row, sentence_logits in zip(rows, logits, strict=True)]
         if self.search is None:
             return [[result] for result in results]
         examples = []
-        for row, result, own in zip(rows, results, logits, strict=True):
+        for row, result, sentence_logits in zip(rows, results, logits, strict=True):
             words = self.reader.source_words(row | result)
-            example = {"words": words, "document": row["document"], "logits": own}
+            example = {"words": words, "document": row["document"], "logits": sentence_logits}
             examples.append(example | self.reader.for_abstracter(words))
         most = max(1, _BEAMS_AT_ONCE[self.device.type] // self.search.beams)
         write = partial(self._write, count)

@@ -11,10 +11,12 @@ def summarize_whole(writer: Writer, texts: list[str], condense: bool) -> list[Ro
     parts = [writer.sections(text) for text in texts]
     rows = [{"id": str(place), "document": part} for place, part in enumerate(chain.from_iterable(parts))]
     written = iter(writer.write(writer.guide(rows)))
-    results = [_joined(list(islice(written, len(own)))) for own in parts]
+    results = [_joined(list(islice(written, len(of_text)))) for of_text in parts]
     # Every round must shrink the text, or it would never end.
     again = [
-        i for i, own in enumerate(parts) if condense and len(own) > 1 and len(results[i]["summary"]) < len(texts[i])
+        i
+        for i, of_text in enumerate(parts)
+        if condense and len(of_text) > 1 and len(results[i]["summary"]) < len(texts[i])
     ]
     if again:
         shorter = summarize_whole(writer, [results[index]["summary"].replace("\n", " ") for index in again], True)

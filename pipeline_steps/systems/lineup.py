@@ -46,5 +46,7 @@ def _variant(config: RunConfig, system: str, setting: str, value: Any) -> tuple[
     name = system + variant_suffix(setting, value)
     if name in (config.custom_systems or {}):
         raise UserError(f'custom_systems: the name "{name}" is taken by a sweep or a seed. Choose another.')
-    varied, own = (reduce(getattr, setting.split("."), resolve_system(config, one).config) for one in (name, system))
-    return system if varied == own else name, varied
+    varied, unvaried = (
+        reduce(getattr, setting.split("."), resolve_system(config, one).config) for one in (name, system)
+    )
+    return system if varied == unvaried else name, varied

@@ -78,7 +78,7 @@ def _proposed_ends(line: str) -> Iterator[int]:
     start = 0
     while True:
         found = get_sentence_boundaries("en", line[start : start + _BLOCK])
-        yield from (start + own["start_index"] + len(own["text"].rstrip()) for own in found[:-1])
+        yield from (start + boundary["start_index"] + len(boundary["text"].rstrip()) for boundary in found[:-1])
         if start + _BLOCK >= len(line):
             return
         start += found[-1]["start_index"] if len(found) > 1 else _BLOCK - 100

@@ -1,4 +1,4 @@
-"""A text's words, for comparing it with another."""
+"""A text's words, for comparing it with another; and counts as words."""
 
 import re
 
@@ -7,3 +7,7 @@ _WORD = re.compile(r"[^\W_]+")
 
 def words(text: str) -> list[str]:
     return _WORD.findall(text.casefold())
+
+
+def counted(number: int, noun: str) -> str:
+    return f"1 {noun}" if number == 1 else f"{number:,} {noun}s"

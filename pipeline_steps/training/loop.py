@@ -152,12 +152,18 @@ class Trainer:
     def evaluate(self, examples: Dataset) -> dict[str, float]:
         self.model.eval()
         sums: dict[str, Tensor] = {}
-        own = range(self.accelerator.process_index, len(examples), self.accelerator.num_processes)
+        assigned = range(self.accelerator.process_index, len(examples), self.accelerator.num_processes)
         # A process without examples still has to learn the terms' names, to take part in their sum.
-        for indices in chunks(own or [0], 256):
+        for indices in chunks(assigned or [0], 256):
             for batch in self._passes([examples[index] for index in indices]):
                 with self._autocast():
-                    _accumulate(sums, {name: value * bool(own) for name, value in self.model(batch).items()})
+                    _accumulate(
+                        sums,
+                        {
+                            name: value if assigned else torch.zeros_like(value)
+                            for name, value in self.model(batch).items()
+                        },
+                    )
         return self._means(sums, len(examples))
 
     def _record_validation(self, state: State, validation: Dataset) -> dict[str, float]:
@@ -201,7 +207,7 @@ def _optimizer(model: nn.Module, settings: TrainingSettings) -> torch.optim.Opti
     for name, parameter in model.named_parameters():
         if parameter.requires_grad:
             rate = settings.new_layers_learning_rate if is_new_layer(name) else settings.learning_rate
-            groups.setdefault((rate, settings.weight_decay * (parameter.ndim > 1)), []).append(parameter)
+            groups.setdefault((rate, (settings.weight_decay if parameter.ndim > 1 else 0.0)), []).append(parameter)
     listed = [{"params": group, "peak_rate": rate, "weight_decay": decay} for (rate, decay), group in groups.items()]
     if settings.optimizer == "adagrad":
         on_cpu = next(model.parameters()).is_cpu

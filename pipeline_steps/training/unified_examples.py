@@ -32,5 +32,5 @@ def _with_extracted(rows: Iterable[Row], reader: Reader, model: UnifiedModel) ->
     model.to(best_device())
     for block in chunks(rows, _EXTRACTED_AT_ONCE):
         logits = model.sentence_logits([reader.for_extractor(row) for row in block])
-        for row, own in zip(block, logits, strict=True):
-            yield row | {"extracted": extracted(own.double().sigmoid().tolist())}
+        for row, sentence_logits in zip(block, logits, strict=True):
+            yield row | {"extracted": extracted(sentence_logits.double().sigmoid().tolist())}

@@ -218,6 +218,13 @@ def test_the_first_accent_may_come_late_and_on_a_block_boundary(ingest, tmp_path
     assert ingest(path).rows[0]["document"] == document
 
 
+def test_past_the_sample_utf_8_is_read_and_any_other_accent_sets_its_row_aside(ingest, tmp_path):
+    start = f"id,document,summary\n1,{'a' * streams.SAMPLE_BYTES},s\n2,café,s\n".encode()
+    found = ingest(saved(tmp_path, "long.csv", start + "3,thé,s\n".encode("cp1252")))
+    assert [row["document"] for row in found.rows[1:]] == ["café"]
+    assert "should be all UTF-8" in found.set_aside[0]["reason"]
+
+
 ODD = [
     *(
         "👩‍🔬",

@@ -146,3 +146,14 @@ if __name__ == "__main__":
     _, result = fit(folder / "two.pt", replace(SETTINGS, dropout=0), replace(COMPUTE, save_every_minutes=0))
     if torch.distributed.get_rank() == 0:
         torch.save((torch.distributed.get_world_size(), losses(result)), folder / "curve.pt")
+
+
+def test_with_dropout_no_compute_setting_changes_a_step_on_a_cpu():
+    def loss(**compute):
+        model = SummarizerModel(adopt(tiny_model("bart")), FesSettings())
+        trainer = Trainer(model, TrainingSettings(), ComputeSettings(**compute), 1)
+        if trainer.device.type != "cpu":
+            pytest.skip("on a GPU no two runs are alike")
+        return [trainer.step(mixed_examples(), step, 1.0)["loss"] for step in (1, 2)]
+
+    assert loss() == loss(tokens_per_batch=40) == pytest.approx(loss(gradient_checkpointing=True), rel=1e-6)

@@ -22,7 +22,7 @@ def read_delimited(blocks: Iterable[str], file: InputFile, columns: Columns) -> 
     lines = split_lines(blocks, file)
     head = list(islice(lines, HEADER_SEARCH_ROWS))
     # With one column no separator shows, and the suffix decides.
-    separator, header = sniff_header(head, columns, "\t" * (suffix_of(file.path) == ".tsv") + SEPARATORS)
+    separator, header = sniff_header(head, columns, ("\t" if suffix_of(file.path) == ".tsv" else "") + SEPARATORS)
     padded = bool(header.names[1:]) and all(cell.startswith(" ") for cell in head[header.position].split(separator)[1:])
     records = _records(chain(head[header.position + 1 :], lines), header, separator, padded, file)
     return rows_under(header, records, str(file), columns)
@@ -52,7 +52,7 @@ def _records(
     def feed() -> Iterator[str]:
         length = 0
         while (line := put_back.popleft() if put_back else next(lines, None)) is not None:
-            length = length * bool(taken) + len(line) + 1
+            length = (length if taken else 0) + len(line) + 1
             taken.append(line)
             if length > MAX_ROW_CHARACTERS:
                 raise too_long(f"{file}, row {number}", hint="A quotation mark left open looks the same.")

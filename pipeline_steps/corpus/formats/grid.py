@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from pipeline_steps.corpus.columns import Columns, RawRow, count_known, match_header
+from pipeline_steps.text.words import counted
 
 # How far down a title and notes may push the header.
 HEADER_SEARCH_ROWS = 30
@@ -49,7 +50,7 @@ def rows_under(
         if is_blank(cells) or (cells[1:] == header.names[1:] and count_known(columns, cells) > 1):
             continue
         if len(cells) < needed or not is_blank(cells[width:]):
-            problem = f"{len(cells)} cell{'s' * (len(cells) != 1)} where the header has {width}"
+            problem = f"{counted(len(cells), 'cell')} where the header has {width}"
             yield RawRow(number, {}, cells, f"{problem} (a text with separators or line breaks needs quotes)")
         else:
             yield RawRow(number, {role: cells[index] for role, index in positions.items()}, cells)

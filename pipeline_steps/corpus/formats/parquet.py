@@ -37,5 +37,5 @@ def _refuse_huge_rows(metadata: pq.FileMetaData, names: set[str], file: InputFil
         chunks = map(group.column, range(group.num_columns))
         size = sum(c.total_uncompressed_size for c in chunks if c.path_in_schema.split(".")[0] in names)
         if size > max(group.num_rows, 1) * MAX_ROW_CHARACTERS:
-            raise too_long(f"{file}, row {first}" + f" to {first + group.num_rows - 1}" * (group.num_rows > 1))
+            raise too_long(f"{file}, row {first}" + (f" to {first + group.num_rows - 1}" if group.num_rows > 1 else ""))
         first += group.num_rows

@@ -41,8 +41,8 @@ class GraphAttention(nn.Module):
 
     def forward(self, nodes: Tensor, packing: Packing, edges: Tensor) -> Tensor:
         """nodes [all nodes, width], edges [documents, nodes, nodes]."""
-        own, neighbour = (packing.pad(score(nodes)).mT for score in (self.own_score, self.neighbour_score))
-        scores = leaky_relu(own[..., None] + neighbour[..., None, :], NEGATIVE_SLOPE)
+        itself, neighbour = (packing.pad(score(nodes)).mT for score in (self.own_score, self.neighbour_score))
+        scores = leaky_relu(itself[..., None] + neighbour[..., None, :], NEGATIVE_SLOPE)
         weights = scores.masked_fill(~edges[:, None], -1e9).softmax(-1)
         messages = packing.pad(self.message(nodes)).unflatten(-1, (self.heads, -1)).transpose(1, 2)
         return elu(packing.unpad((weights @ messages).transpose(1, 2).flatten(2)))

@@ -82,7 +82,7 @@ class FesLayers(nn.Module):
             "answer_loss",
             "questions",
             "correct_answers",
-            *["alignment_loss"] * (self.branches is not None),
+            *(["alignment_loss"] if self.branches is not None else []),
         ]
         terms = dict.fromkeys(names, graph.question_nodes.new_zeros((), dtype=torch.float32))
         if len(graph.question_nodes):

@@ -41,9 +41,9 @@ class SentenceAttention(nn.Module):
         logits, present = (pad(x, (0, 1)) for x in (packing.pad(self.score(states))[..., 0], packing.mask))
         logits = logits.float()
         places = np.full((len(examples), max(len(e["source"]) for e in examples)), packing.longest)
-        for own, example in zip(places, examples, strict=True):
+        for token_places, example in zip(places, examples, strict=True):
             for sentence, (first, last) in enumerate(example["sentences"]):
-                own[first:last] = sentence
+                token_places[first:last] = sentence
         owners = to_device(places, logits.device)
         in_sentence, log_beta = owners < packing.longest, logsigmoid(logits)
         log_sum = log_beta.masked_fill(~present, -1e9).logsumexp(1, keepdim=True)
@@ -70,8 +70,8 @@ class SentenceAttention(nn.Module):
         log_alpha, steps = context.log_alpha, packing.mask
         losses = {"inconsistency_loss": inconsistency_loss(log_alpha, sentences.log_beta, steps, TOP_TOKENS)}
         if "labels" in examples[0]:
-            labels, own = pack([example["labels"] for example in examples], logits.device)
-            padded = pad(own.pad(labels), (0, 1))
+            labels, label_packing = pack([example["labels"] for example in examples], logits.device)
+            padded = pad(label_packing.pad(labels), (0, 1))
             losses["sentence_loss"] = extractor_loss(sentences.logits, padded, sentences.present)
         # FES sums its likelihood over the steps, so these keep the proportions of Hsu et al.'s equation 8.
         terms = {name: (values * steps.sum(1)).sum() for name, values in losses.items()}

@@ -37,8 +37,8 @@ def load_unified(folder: Path) -> tuple[UnifiedModel, Vocabulary]:
 def start_from(model: UnifiedModel, vocabulary: Vocabulary, folder: Path) -> None:
     """Take the weights of an earlier regime's model. What it lacks, such as coverage, stays as it is."""
     earlier, its_vocabulary = load_unified(folder)
-    own, given = model.state_dict(), earlier.state_dict()
-    fits = all(name in own and own[name].shape == weight.shape for name, weight in given.items())
+    weights, given = model.state_dict(), earlier.state_dict()
+    fits = all(name in weights and weights[name].shape == weight.shape for name, weight in given.items())
     if not fits or its_vocabulary.ids != vocabulary.ids:
         raise UserError(f"{folder} has other layers or another vocabulary. Start from a model of this run.")
-    model.load_state_dict(own | given)
+    model.load_state_dict(weights | given)

@@ -33,8 +33,8 @@ def _states(layer: nn.RNNBase, inputs: Tensor) -> Tensor:
     states = [inputs.new_zeros(len(inputs), layer.hidden_size)]
     for given in linear(inputs.transpose(0, 1).contiguous(), input_weight, input_bias):
         given_gates, given_new = given.split(parts, 1)
-        own_gates, own_new = linear(states[-1], state_weight, state_bias).split(parts, 1)
-        reset, update = (given_gates + own_gates).sigmoid().chunk(2, 1)
-        new = 2 * (2 * given_new.addcmul(reset, own_new)).sigmoid() - 1  # tanh
+        state_gates, state_new = linear(states[-1], state_weight, state_bias).split(parts, 1)
+        reset, update = (given_gates + state_gates).sigmoid().chunk(2, 1)
+        new = 2 * (2 * given_new.addcmul(reset, state_new)).sigmoid() - 1  # tanh
         states.append(new.lerp(states[-1], update))
     return torch.stack(states[1:], 1)

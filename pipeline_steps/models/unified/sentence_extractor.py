@@ -39,9 +39,9 @@ class SentenceExtractor(nn.Module):
 
         Novelty compares a sentence with the summary so far: the earlier ones, weighted by their `beta`.
         """
-        own = self.content(sentences)[..., 0] + (sentences * self.salience(document)[:, None]).sum(-1)
+        by_content = self.content(sentences)[..., 0] + (sentences * self.salience(document)[:, None]).sum(-1)
         summary, logits = torch.zeros_like(document), []
-        steps = zip(sentences.unbind(1), self.novelty(sentences).unbind(1), own.unbind(1), strict=True)
+        steps = zip(sentences.unbind(1), self.novelty(sentences).unbind(1), by_content.unbind(1), strict=True)
         for sentence, compared, score in steps:
             logits.append(score.float() - (compared * summary.tanh()).sum(-1))
             summary = summary + logits[-1].sigmoid()[:, None] * sentence
@@ -56,7 +56,7 @@ class SentenceExtractor(nn.Module):
         vectors = self.embedding(pack([sentences[index] for index in order], device)[0])
         packings = [Packing([len(sentences[index]) for index in group], device) for group in groups]
         parts = vectors.split([sum(packing.lengths) for packing in packings])
-        means = [_means(self.word_layer(part, own), own) for part, own in zip(parts, packings, strict=True)]
+        means = [_means(self.word_layer(part, packing), packing) for part, packing in zip(parts, packings, strict=True)]
         return torch.cat(means)[torch.tensor(order, device=device).argsort()]
 
 

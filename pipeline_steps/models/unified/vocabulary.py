@@ -36,12 +36,12 @@ class Vocabulary:
             anywhere.update(words)
             inside.update(word for last, word in pairwise(words) if normal_form(last) not in BEFORE_CAPITAL)
         counts: Counter[str] = Counter()
-        usual: dict[str, str] = {}
+        commonest_form: dict[str, str] = {}
         for written in sorted(anywhere, key=lambda written: (-inside[written], -anywhere[written], written)):
             counts[normal_form(written)] += anywhere[written]
-            usual.setdefault(normal_form(written), written)
+            commonest_form.setdefault(normal_form(written), written)
         kept = sorted(counts, key=lambda word: (-counts[word], word))[: size - len(_MARKERS)]
-        return cls([{"word": w, "written": usual.get(w, w), "count": counts[w]} for w in (*_MARKERS, *kept)])
+        return cls([{"word": w, "written": commonest_form.get(w, w), "count": counts[w]} for w in (*_MARKERS, *kept)])
 
     @classmethod
     def load(cls, folder: Path) -> "Vocabulary":

@@ -42,10 +42,10 @@ def attention_scores(
     parts = (x[order].float().split([len(group) for group in groups]) for x in (keys, queries, bias))
     v, w, scores = v.float(), None if w is None else w.float(), []
     with torch.autocast(keys.device.type, enabled=False):
-        for group, own_keys, own_queries, own_bias in zip(groups, *parts, strict=True):
+        for group, group_keys, group_queries, group_bias in zip(groups, *parts, strict=True):
             steps, words = (max(sizes[index][axis] for index in group) for axis in (0, 1))
-            own = _Steps.apply(own_keys[:, :words], own_queries[:, :steps], own_bias[:, :words], v, w)
-            scores.append(pad(own, (0, keys.shape[1] - words, 0, queries.shape[1] - steps)))
+            group_scores = _Steps.apply(group_keys[:, :words], group_queries[:, :steps], group_bias[:, :words], v, w)
+            scores.append(pad(group_scores, (0, keys.shape[1] - words, 0, queries.shape[1] - steps)))
     return torch.cat(scores)[order.argsort()]
 
 

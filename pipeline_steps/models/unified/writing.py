@@ -40,14 +40,14 @@ def _spellings(
     }
     elsewhere = {word.text: document[word.start : word.end] for word in reversed(inside.values())}
     for index, (word, origin) in enumerate(zip(words, origins, strict=True)):
-        own = "" if origin is None else document[source[origin].start : source[origin].end]
+        written = "" if origin is None else document[source[origin].start : source[origin].end]
         same_context = origin and index and origins[index - 1] == origin - 1
         if word in _QUOTES:
             yield word
-        elif own and (origin in inside or same_context or not own.istitle()):
-            yield own
+        elif written and (origin in inside or same_context or not written.istitle()):
+            yield written
         elif word in elsewhere or word not in vocabulary.ids:
-            yield elsewhere.get(word, own)
+            yield elsewhere.get(word, written)
         else:
             yield vocabulary.rows[vocabulary.ids[word]]["written"]
 

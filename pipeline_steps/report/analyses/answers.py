@@ -17,7 +17,7 @@ ANSWER = pa.struct(
 def judge_answer(question: str, answer: str, choice: int, entities: Sequence[str]) -> Row:
     """`entities` are all that the model could have chosen. Scores run from 0 to 100."""
     gold = answer_words(answer)
-    exact = [100.0 * (answer_words(entity) == gold) for entity in entities]
+    exact = [(100.0 if answer_words(entity) == gold else 0.0) for entity in entities]
     f1 = [100 * answer_f1(entity, answer) for entity in entities]
     scores = exact[choice], f1[choice], fmean(exact), fmean(f1)
     texts = {"question": question, "answer": answer, "predicted": entities[choice]}

@@ -29,15 +29,15 @@ def summarize_margins(probes: Iterable[Row], settings: ScoringSettings, seed: in
     for probe in probes:
         if probe["margins"]:
             margins, in_entity = np.array(probe["margins"]), np.array(probe["in_entity"])
-            for kind, own in zip(kinds, (margins, margins[in_entity], margins[~in_entity]), strict=True):
-                kinds[kind].append(own)
+            for kind, of_kind in zip(kinds, (margins, margins[in_entity], margins[~in_entity]), strict=True):
+                kinds[kind].append(of_kind)
     rows = []
     for kind, documents in kinds.items():
         if sum(counts := list(map(len, documents))):
             histogram = np.histogram(np.concatenate(documents), BIN_EDGES)[0]
             rows.append(
                 {"tokens": kind, "count": sum(counts), "histogram": histogram.tolist()}
-                | ratio("below_zero", [100 * (own < 0).sum() for own in documents], counts, settings, seed)
-                | ratio("mean", [own.sum() for own in documents], counts, settings, seed)
+                | ratio("below_zero", [100 * (of_kind < 0).sum() for of_kind in documents], counts, settings, seed)
+                | ratio("mean", [of_kind.sum() for of_kind in documents], counts, settings, seed)
             )
     return rows

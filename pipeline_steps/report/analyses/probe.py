@@ -36,11 +36,11 @@ def _probe_batch(model: SummarizerModel, examples: list[Row]) -> list[Row]:
     asked = [len(example.get("questions", ())) for example in examples]
     if model.fes is not None and any(asked):
         best = model.fes.select_answers(examples, model.fes.read(model.backbone, examples, source)).argmax(1)
-        for own, choices in zip(found, best.cpu().split(asked), strict=True):
-            own["choices"] = choices.tolist()
+        for result, choices in zip(found, best.cpu().split(asked), strict=True):
+            result["choices"] = choices.tolist()
     if "target" in examples[0]:
         targets = [example["target"] for example in examples]
         log_probs, _ = token_log_probs(model.teacher_force(examples, source)[0], targets)
-        for own, values in zip(found, log_probs.exp().cpu().split(list(map(len, targets))), strict=True):
-            own["probabilities"] = values.tolist()
+        for result, values in zip(found, log_probs.exp().cpu().split(list(map(len, targets))), strict=True):
+            result["probabilities"] = values.tolist()
     return found

@@ -51,10 +51,10 @@ def extractor_grid(run: Run) -> Grid | None:
     rows = [
         [
             Cell(system),
-            _number(own["extractor"]["k"]),
-            *(_estimate(own[name], "precision") for name in _RANKERS),
+            _number(of_system["extractor"]["k"]),
+            *(_estimate(of_system[name], "precision") for name in _RANKERS),
         ]
-        for system, own in by_system.items()
+        for system, of_system in by_system.items()
     ]
     notes = ["The share of the k best candidates that the oracle labels as positive.", _INTERVALS]
     return Grid("extractor", ["Extractor of", "k", *_RANKERS.values()], rows, notes, found) if found else None
@@ -72,4 +72,4 @@ def _estimate(row: Row | None, name: str, digits: int = 2) -> Cell:
 
 
 def _bound_note(rows: list[Row]) -> list[str]:
-    return [UPPER_BOUND] * any(row["upper_bound"] for row in rows)
+    return [UPPER_BOUND] if any(row["upper_bound"] for row in rows) else []

@@ -74,11 +74,11 @@ def sweep_charts(run: Run, sweep: Sweep, palette: Palette) -> Iterator[Chart]:
 def margin_charts(run: Run, palette: Palette) -> Iterator[Chart]:
     rows = [row for row in run.analysis("margins") if row["system"] in run.lineup.listed]
     for kind, heading in _TOKENS.items():
-        if own := [row for row in rows if row["tokens"] == kind]:
+        if of_kind := [row for row in rows if row["tokens"] == kind]:
             chart = Chart(f"margins-{kind}", heading)
             with drawing(chart, "Margin over the language model", "% of tokens") as axes:
                 axes.axvline(0, color="#9aa2ad", lw=0.8)
-                for row in own:
+                for row in of_kind:
                     shares, system = 100 * np.array(row["histogram"]) / row["count"], row["system"]
                     axes.stairs(shares, BIN_EDGES, color=palette[system], lw=1.3, label=run.label(system))
                 axes.set_xticks([-1, -0.5, 0, 0.5, 1])

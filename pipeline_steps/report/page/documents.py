@@ -86,8 +86,8 @@ class DocumentView:
         for row in rows:
             yield {
                 "text": row["document"],
-                "pairs": [[(p["question"], p["answer"]) for p in next(own)["pairs"]] for own in pairs],
-                "attention": [_attention(row["sentences"], next(own)) for own in attention],
+                "pairs": [[(p["question"], p["answer"]) for p in next(table)["pairs"]] for table in pairs],
+                "attention": [_attention(row["sentences"], next(table)) for table in attention],
             }
 
 

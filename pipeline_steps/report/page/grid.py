@@ -47,9 +47,9 @@ def as_markdown(grid: Grid) -> str:
     def text(words: str) -> str:
         return re.sub(r"[\\`*|<\[\]]|(?<![^\W_])_|_(?![^\W_])", r"\\\g<0>", " ".join(words.split()))
 
-    def cell(own: Cell) -> str:
-        shown = f"**{text(own.text)}**" if own.best else text(own.text)
-        return shown + text(own.stars) + f" ({text(own.note)})" * bool(own.note)
+    def cell(entry: Cell) -> str:
+        shown = f"**{text(entry.text)}**" if entry.best else text(entry.text)
+        return shown + text(entry.stars) + (f" ({text(entry.note)})" if entry.note else "")
 
     sides = [":--" if place < grid.text_columns else "--:" for place in range(len(grid.headers))]
     rows = [list(map(text, grid.headers)), sides, *(list(map(cell, row)) for row in grid.rows)]
@@ -62,10 +62,10 @@ def as_latex(grid: Grid) -> str:
     def text(words: str) -> str:
         return "".join(_LATEX.get(character, character) for character in " ".join(words.split()))
 
-    def cell(own: Cell) -> str:
-        shown = rf"\textbf{{{text(own.text)}}}" if own.best else text(own.text)
-        note = rf" {{\scriptsize({text(own.note)})}}"
-        return shown + f"$^{{{own.stars}}}$" * bool(own.stars) + note * bool(own.note)
+    def cell(entry: Cell) -> str:
+        shown = rf"\textbf{{{text(entry.text)}}}" if entry.best else text(entry.text)
+        note = rf" {{\scriptsize({text(entry.note)})}}"
+        return shown + (f"$^{{{entry.stars}}}$" if entry.stars else "") + (note if entry.note else "")
 
     sides = "l" * grid.text_columns + "r" * (len(grid.headers) - grid.text_columns)
     lines = [

@@ -55,7 +55,7 @@ def write_report(page: Path, exports: Path, run: Run, costs: tuple[Grid, Grid], 
         for grid in filter(None, [*grids.values(), *(grid for _, grid, _ in sweeps)]):
             for suffix, write in FORMATS.items():
                 (draft / f"{grid.name}.{suffix}").write_text(write(grid), encoding="utf-8")
-        for group in [*figures.values(), *(own for _, _, own in sweeps)]:
+        for group in [*figures.values(), *(sweep_figures for _, _, sweep_figures in sweeps)]:
             for chart in group:
                 (draft / f"{chart.name}.svg").write_text(chart.svg, encoding="utf-8")
     templates = Environment(
@@ -90,10 +90,10 @@ def _layout(run: Run, view: DocumentView, palette: Palette) -> dict[str, Any]:
         ],
         "metrics": [score_grids.title(run, metric) for metric in view.metrics],
         "pairs": list(map(run.label, run.qa_pairs)),
-        "attention": [{"name": run.label(name), "parts": len(own)} for name, own in view.attention.items()],
+        "attention": [{"name": run.label(name), "parts": len(columns)} for name, columns in view.attention.items()],
     }
 
 
 def _versions() -> dict[str, str]:
     found = {name: next(iter(distributions(name=name)), None) for name in _PACKAGES}
-    return {name: own.version for name, own in found.items() if own} | {"Python": platform.python_version()}
+    return {name: package.version for name, package in found.items() if package} | {"Python": platform.python_version()}

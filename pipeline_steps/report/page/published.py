@@ -16,13 +16,13 @@ class Paper(NamedTuple):
 
 def read_published() -> list[Paper]:
     papers = yaml.safe_load((REPORT_ASSETS / "published.yaml").read_text(encoding="utf-8"))
-    return [Paper(preset, own["title"], list(map(_grid, own["tables"]))) for preset, own in papers.items()]
+    return [Paper(preset, paper["title"], list(map(_grid, paper["tables"]))) for preset, paper in papers.items()]
 
 
 def _grid(table: dict) -> Grid:
     form = f".{table.get('digits', 2)}f"
     rows = [
-        [Cell(name, note="upper bound" * ("oracle" in name)), *(Cell(format(v, form), v) for v in values)]
+        [Cell(name, note="upper bound" if "oracle" in name else ""), *(Cell(format(v, form), v) for v in values)]
         for name, values in table["rows"].items()
     ]
     return Grid("published", ["As published", *table["columns"]], rows)

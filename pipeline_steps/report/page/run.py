@@ -54,7 +54,7 @@ class Run:
         return list(read_rows(self.analyses / f"{name}.parquet")) if self.analyses else []
 
     def label(self, system: str) -> str:
-        return system + " (upper bound)" * (system in self.lineup.upper_bounds)
+        return system + (" (upper bound)" if system in self.lineup.upper_bounds else "")
 
     def stand_in(self, metric: str) -> str | None:
         return next((row["stand_in"] for row in self.metrics.values() if row["metric"] == metric), None)

@@ -28,11 +28,11 @@ def title(run: Run, metric: str) -> str:
         return "% clean"
     main, _, side = metric.rpartition("_")
     part = f"{TITLES[main]} {side}" if main in TITLES else metric.replace("_", " ").capitalize()
-    return TITLES.get(metric, part) + "†" * bool(run.stand_in(metric))
+    return TITLES.get(metric, part) + ("†" if run.stand_in(metric) else "")
 
 
 def system_cell(run: Run, system: str) -> Cell:
-    return Cell(system, note="upper bound" * (system in run.lineup.upper_bounds))
+    return Cell(system, note="upper bound" if system in run.lineup.upper_bounds else "")
 
 
 def results_grid(run: Run, name: str, systems: Sequence[str], metrics: Sequence[str]) -> Grid | None:
@@ -46,7 +46,7 @@ def results_grid(run: Run, name: str, systems: Sequence[str], metrics: Sequence[
     if any(row["p_value"] is not None for row in found):
         notes += [f"* p < 0.05, ** p < 0.01 against {found[0]['baseline']} (two-tailed paired t-test)."]
     if any(cell.best for row in rows for cell in row):
-        notes += ["Bold is the best mean" + ", upper bounds aside" * _has_bound(run, systems) + "."]
+        notes += ["Bold is the best mean" + (", upper bounds aside" if _has_bound(run, systems) else "") + "."]
     records = [_record(run, system, metrics) for system in systems]
     headers = ["System", *(title(run, metric) for metric in metrics)]
     return Grid(name, headers, rows, notes + _caveats(run, systems, metrics), records)
@@ -148,7 +148,7 @@ def _record(run: Run, system: str, metrics: Sequence[str]) -> Row:
     record: Row = {"system": system, "upper_bound": _has_bound(run, [system])}
     for metric in metrics:
         row = run.metrics.get((system, metric), {})
-        parts = ["low", "high", "p_value", *["stand_in"] * bool(run.stand_in(metric))]
+        parts = ["low", "high", "p_value", *(["stand_in"] if run.stand_in(metric) else [])]
         record |= {metric: row.get("mean"), **{f"{metric}_{part}": row.get(part) for part in parts}}
     return record
 
@@ -158,7 +158,7 @@ def _has_bound(run: Run, systems: Sequence[str]) -> bool:
 
 
 def _caveats(run: Run, systems: Sequence[str], metrics: Sequence[str]) -> list[str]:
-    notes = [UPPER_BOUND] * _has_bound(run, systems)
+    notes = [UPPER_BOUND] if _has_bound(run, systems) else []
     if lower := [title(run, metric) for metric in metrics if metric in LOWER_IS_BETTER]:
         notes += [f"Lower is better: {', '.join(lower)}."]
     return notes + [
