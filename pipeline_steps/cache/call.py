@@ -62,7 +62,7 @@ class Call:
         recipe = {
             "step": self.step,
             "code": code_version or self.code_version,
-            "settings": _without_paths(without_additions(self.settings), contents),
+            "settings": _as_keyed(without_additions(self.settings), contents),
             "inputs": {name: [digest_of_contents(find(path)) for path in paths] for name, paths in self.inputs.items()},
             "models and sources": sorted({*revisions.values(), *contents.values()}),
         }
@@ -106,10 +106,13 @@ def digest_of_source(source: str) -> str:
     return digest_of([names, list(map(digest_of_bytes, source_files(source)))])
 
 
-def _without_paths(value: Any, contents: dict[Path, str]) -> Any:
-    if isinstance(value, dict):
-        return {name: _without_paths(part, contents) for name, part in value.items()}
-    return contents.get(Path(value), value) if isinstance(value, str) and value else value
+def _as_keyed(setting: Any, contents: dict[Path, str]) -> Any:
+    """With what a file holds in place of its path, and with 5.0 as 5."""
+    if isinstance(setting, dict):
+        return {name: _as_keyed(part, contents) for name, part in setting.items()}
+    if isinstance(setting, float) and setting.is_integer():
+        return int(setting)
+    return contents.get(Path(setting), setting) if isinstance(setting, str) and setting else setting
 
 
 def _option(name: str) -> str:

@@ -12,6 +12,7 @@ from itertools import chain
 from typing import Any
 from unittest.mock import patch
 
+import snakemake.api  # noqa: F401  # its modules import each other, and this one must come first
 from snakemake.dag import DAG
 
 from pipeline_steps.cache.call import Call

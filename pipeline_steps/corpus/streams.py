@@ -21,7 +21,7 @@ from pipeline_steps.errors import UserError
 log = logging.getLogger(__name__)
 
 BLOCK_BYTES = 1 << 16
-SAMPLE_BYTES = 1 << 18  # decide the encoding
+SAMPLE_BYTES = chardet.DEFAULT_MAX_BYTES  # these decide the encoding
 _ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
 
 
@@ -42,7 +42,7 @@ def open_bytes(file: InputFile) -> Iterator[io.BufferedReader | gzip.GzipFile]:
 def text_blocks(stream: IO[bytes] | gzip.GzipFile, file: InputFile) -> Iterator[str]:
     """Bytes that fit no character become lone surrogates, so that only their row is lost."""
     head = stream.read(SAMPLE_BYTES)
-    found = chardet.detect(head, max_bytes=SAMPLE_BYTES, include_encodings=_ENCODINGS)["encoding"]
+    found = chardet.detect(head, include_encodings=_ENCODINGS)["encoding"]
     if found is None and b"\0" in head:
         raise UserError(f"{file} is not text. Save it as JSONL, JSON, CSV, TSV, xlsx, Parquet or plain text.")
     encoding = "utf-8" if found in (None, "ascii") else str(found)

@@ -35,7 +35,8 @@ class Paths:
     run_config: RunConfig
 
     def variant(self, name: str) -> str:
-        wanted, main = ([attrgetter(key)(one) for key in VARIES_WITH.get(name, ())] for one in vars(self).values())
+        keys = VARIES_WITH.get(name, ())
+        wanted, main = ({key: attrgetter(key)(config) for key in keys} for config in (self.config, self.run_config))
         return "" if wanted == main else f"-{digest_of(to_jsonable_python(wanted))[:8]}"
 
     def model(self, name: str) -> str:

@@ -39,7 +39,7 @@ class Unified(System):
     def training(self) -> Training:
         """A built-in system's model has its own folder. Another is named after the system that first has it."""
         run = self.run_config
-        ablated = replace(run.unified, weights=replace(run.unified.weights, inconsistency=0))
+        ablated = replace(run.unified, weights=replace(run.unified.weights, inconsistency=0.0))
         ablation = regimes(Paths(replace(run, unified=ablated), run))["unified"]
         folders = {ablation.identity: "unified_no_inconsistency"}
         folders |= {regime.identity: regime.name for regime in regimes(Paths(run, run)).values()}

@@ -89,13 +89,14 @@ def test_a_system_s_own_setting_has_the_effect_that_it_would_have_for_the_whole_
     changes["target"] = {"model": {"max_target_tokens": 99}}
     changes["backbone"] = {"model": {"backbone": "a/b"}}
     changes["asking"] = {"qa": {"generator": {"model": "a/c"}}}
+    changes["pairs"] = {"qa": {"pairs": changes["seed"]["seed"]}}  # the same value for another setting
     bases = ["fes", "fes_oracle", "fes_random_pairs", "unified"]
-    custom = {f"{name}_{base}": {"base": base, "settings": changes[name]} for name in changes for base in bases}
+    custom = {f"{name}.{base}": {"base": base, "settings": changes[name]} for name in changes for base in bases}
     together = planned_jobs(systems=[*bases, *custom], custom_systems=custom)
     for name, change in changes.items():
         alone = planned_jobs(systems=bases, **change)
         for base in bases:
-            assert recipe(together, f"summaries/{name}_{base}") == recipe(alone, f"summaries/{base}"), (name, base)
+            assert recipe(together, f"summaries/{name}.{base}") == recipe(alone, f"summaries/{base}"), (name, base)
 
 
 def test_no_summary_or_model_waits_for_the_analyses():
@@ -122,7 +123,7 @@ def test_a_sweep_trains_once_for_each_value_that_needs_it():
 
 def test_a_swept_value_is_read_as_its_setting_s_type():
     sweep = {"setting": "training.learning_rate", "values": ["1e-5", "3e-5"]}  # as YAML reads them
-    (found,) = lineup_of(load_config({"sweeps": [sweep]})).sweeps
+    (found,) = lineup_of(load_config({"data": DATA, "sweeps": [sweep]})).sweeps
     assert (found.values, found.names) == ((1e-5, 3e-5), ("fes-training.learning_rate-1e-5", "fes"))
 
 

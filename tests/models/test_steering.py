@@ -6,6 +6,7 @@ import pytest
 import torch
 
 from pipeline_steps.config.compute import ComputeSettings
+from pipeline_steps.config.decoding import DecodingSettings
 from pipeline_steps.config.model import PLAIN, FesSettings
 from pipeline_steps.config.training import TrainingSettings
 from pipeline_steps.decoding.beam import Search
@@ -62,23 +63,34 @@ def stories(seed, about):
     return example | pair | {"entities": [[span] for span in spans], "target": [words[about], 2]}
 
 
-@pytest.mark.parametrize(
-    ("settings", "pair_strength", "subjects"),
-    [(FesSettings(margin_weight=0), 0, 3), (PLAIN, 12, 1)],
-    ids=["learned", "a model that only ever wrote of the first sentence"],
-)
-def test_changing_the_pairs_changes_what_the_summary_is_about(settings, pair_strength, subjects):
-    model = SummarizerModel(adopt(tiny_model("bart", vocabulary=16, spread=0.05)), settings)
+def test_changing_the_pairs_changes_what_the_summary_is_about():
+    model = SummarizerModel(adopt(tiny_model("bart", vocabulary=16, spread=0.05)), FesSettings(margin_weight=0))
     training = TrainingSettings(learning_rate=2e-3, new_layers_learning_rate=3e-3, dropout=0, max_gradient_norm=1)
     trainer = Trainer(model, training, ComputeSettings(), 1)
     for step in range(1, 121):
-        trainer.step([stories(100 + 12 * step + n, n % subjects) for n in range(12)], step, 1.0)
+        trainer.step([stories(100 + 12 * step + n, n % 3) for n in range(12)], step, 1.0)
     search = Search(start_token=2, end_token=2, beams=2, max_length=3)
-    summarizer = BeamSummarizer(model.to(best_device()).eval(), search, 128, pair_strength)
+    summarizer = BeamSummarizer(model.to(best_device()).eval(), search, 128, pair_strength=0)
     examples = [stories(seed, about) for seed in range(10) for about in range(3)]
     found = summarizer.hypotheses(examples)
     # A model that ignored the pair would name the right word for 10 of the 30.
     assert sum(own[0].tokens[0] == e["target"][0] for e, own in zip(examples, found, strict=True)) >= 27
+
+
+def test_a_plain_model_is_steered_as_generate_is_by_a_mask():
+    example, stock = mixed_examples()[2], tiny_model("bart")
+    options = {"num_beams": 3, "max_length": 9, "min_length": 9}
+    [plain] = stock.generate(torch.tensor([example["source"]]), **options).tolist()
+    mask = 6 * torch.from_numpy(focus_of(example))[None, None, None, :, SENTENCE]
+    for layer in stock.model.decoder.layers:
+        layer.encoder_attn.register_forward_pre_hook(
+            lambda _, args, kwargs: (args, kwargs | {"attention_mask": mask}), with_kwargs=True
+        )
+    [expected] = stock.generate(torch.tensor([example["source"]]), **options).tolist()
+    search = Search.for_model(stock.generation_config, 2, DecodingSettings(beams=3, min_length=9, max_length=9), 128)
+    model = SummarizerModel(adopt(tiny_model("bart")), PLAIN).to(best_device()).eval()
+    [[best, *_]] = BeamSummarizer(model, search, 128, pair_strength=6).hypotheses([example])
+    assert [2, *best.tokens] == expected != plain
 
 
 def test_the_papers_model_is_not_steered():

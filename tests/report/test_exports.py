@@ -107,3 +107,12 @@ def test_a_corpus_without_references_that_outgrows_the_page(tmp_path, monkeypatc
     assert "the chosen metrics need references" in text
     assert "summaries of all 20 documents, and the whole text of the first 5." in text
     assert "47.77" in text and "46.91" not in text
+
+
+def test_the_share_of_clean_summaries_has_an_interval_and_a_test(built_report):
+    rows = {row["system"]: row for row in records(built_report, "copying.csv")}
+    tested = [row for row in rows.values() if row["without_unsupported_p_value"]]
+    assert len(tested) == len(rows) - 1
+    for row in rows.values():
+        low, mean, high = (float(row[f"without_unsupported{part}"]) for part in ("_low", "", "_high"))
+        assert low <= mean <= high and (low < high) == (0 < mean < 100)

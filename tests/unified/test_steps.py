@@ -114,7 +114,7 @@ def test_a_model_folder_alone_summarizes_as_the_workflow_does(results):
 
 def test_a_model_without_an_extractor_cannot_extract(results):
     folder = results / "models/pointer_generator"
-    assert set(UnifiedWriter.load(folder, DecodingSettings()).write([row("A cat.")])[0]) == {
+    assert set(UnifiedWriter.load(folder, DecodingSettings()).best([row("A cat.")], 1)[0][0]) == {
         "summary",
         "cut_off",
         "word_attention",

@@ -16,8 +16,9 @@ DATA = {split: str(DEMO / f"{split}.jsonl") for split in ("train", "validation",
 
 def commands(folder, *arguments):
     command = [*SNAKEMAKE, *arguments, "--snakefile", ROOT / "Snakefile", "--dry-run", "--printshellcmds"]
-    output = subprocess.check_output(command, cwd=folder, text=True, stderr=subprocess.STDOUT)
-    lines = (line.removeprefix("Shell command: ") for line in output.splitlines())
+    result = subprocess.run(command, cwd=folder, text=True, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
+    assert result.returncode == 0, result.stdout
+    lines = (line.removeprefix("Shell command: ") for line in result.stdout.splitlines())
     return [shlex.split(line) for line in lines if line.startswith("python ")]
 
 

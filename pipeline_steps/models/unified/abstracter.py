@@ -10,7 +10,7 @@ from torch.nn.functional import cross_entropy, logsigmoid
 from pipeline_steps.config.unified import AbstracterDesign
 from pipeline_steps.models.attention import mask_to_bias
 from pipeline_steps.models.packing import Packing, pack
-from pipeline_steps.models.unified.recurrent import BothWays
+from pipeline_steps.models.unified.recurrent import BothWays, run_recurrent
 from pipeline_steps.models.unified.vocabulary import START, UNKNOWN
 from pipeline_steps.models.unified.word_attention import attention_scores, combine_attention
 
@@ -79,7 +79,7 @@ class Abstracter(nn.Module):
         ids, packing = pack(summaries, self.v.device)
         ids = packing.pad(ids)
         inputs = self.embed(nn.functional.pad(ids[:, :-1], (1, 0), value=START))
-        states = self.decoder(inputs, source.first_state)[0]
+        states = run_recurrent(self.decoder, inputs, source.first_state)
         queries, v, w = self.attention_terms(states)
         sizes = list(zip(packing.lengths, source.lengths, strict=True))
         scores = attention_scores(source.keys, queries, source.bias, v, w, sizes)

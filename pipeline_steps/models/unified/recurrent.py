@@ -3,6 +3,7 @@
 import torch
 from torch import Tensor, nn
 
+from pipeline_steps.hardware import has_native_bf16
 from pipeline_steps.models.linear import linear
 from pipeline_steps.models.packing import Packing
 
@@ -23,11 +24,19 @@ class BothWays(nn.Module):
         return torch.cat([ahead, back], -1)
 
 
+def run_recurrent(layer: nn.RNNBase, inputs: Tensor, state: tuple[Tensor, ...] | None = None) -> Tensor:
+    """Autocast would hand oneDNN a bf16 LSTM even on a CPU for which it has none."""
+    if inputs.is_cpu and torch.is_autocast_enabled("cpu") and not has_native_bf16(inputs.device):
+        with torch.autocast("cpu", enabled=False):
+            return layer(inputs.float(), state and tuple(part.float() for part in state))[0]
+    return layer(inputs, state)[0]
+
+
 def _states(layer: nn.RNNBase, inputs: Tensor) -> Tensor:
     """[rows, positions, width]. PyTorch has no fused GRU for CPUs, and this loop is up to twice as quick."""
     plain_cpu = inputs.is_cpu and inputs.dtype == torch.float32 and not torch.is_autocast_enabled("cpu")
     if not (isinstance(layer, nn.GRU) and plain_cpu):
-        return layer(inputs)[0]
+        return run_recurrent(layer, inputs)
     input_weight, state_weight, input_bias, state_bias = layer.parameters()
     parts = [2 * layer.hidden_size, layer.hidden_size]
     states = [inputs.new_zeros(len(inputs), layer.hidden_size)]

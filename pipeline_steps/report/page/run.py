@@ -44,7 +44,7 @@ class Run:
         """With each system's further scores among its metrics, estimated and tested as the others were."""
         settings = validate(ScoringSettings, self.config.get("scoring", {}), "scoring")
         baseline = next((row["baseline"] for row in self.metrics.values() if row["baseline"] in tallies), None)
-        rows = compare_systems(tallies, baseline, {}, settings, self.config["seed"], self.lineup.upper_bounds)
+        rows = compare_systems(tallies, baseline, {}, settings, self.config.get("seed", 1), self.lineup.upper_bounds)
         return replace(self, tallied=tuple(rows))
 
     def metric_names(self, detail: bool = False) -> list[str]:
