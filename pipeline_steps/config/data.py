@@ -57,10 +57,6 @@ class DataSettings:
                 )
 
     @property
-    def names_files(self) -> bool:
-        return any((self.corpus, self.train, self.validation, self.test))
-
-    @property
     def splits(self) -> tuple[str, ...]:
         return tuple(split for split in SPLITS if getattr(self, split) or self._takes_from_corpus(split))
 

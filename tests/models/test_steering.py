@@ -81,7 +81,7 @@ def test_a_plain_model_is_steered_as_generate_is_by_a_mask():
     example, stock = mixed_examples()[2], tiny_model("bart")
     options = {"num_beams": 3, "max_length": 9, "min_length": 9}
     [plain] = stock.generate(torch.tensor([example["source"]]), **options).tolist()
-    mask = 6 * torch.from_numpy(focus_of(example))[None, None, None, :, SENTENCE]
+    mask = 30 * torch.from_numpy(focus_of(example))[None, None, None, :, SENTENCE]
     for layer in stock.model.decoder.layers:
         layer.encoder_attn.register_forward_pre_hook(
             lambda _, args, kwargs: (args, kwargs | {"attention_mask": mask}), with_kwargs=True
@@ -89,7 +89,7 @@ def test_a_plain_model_is_steered_as_generate_is_by_a_mask():
     [expected] = stock.generate(torch.tensor([example["source"]]), **options).tolist()
     search = Search.for_model(stock.generation_config, 2, DecodingSettings(beams=3, min_length=9, max_length=9), 128)
     model = SummarizerModel(adopt(tiny_model("bart")), PLAIN).to(best_device()).eval()
-    [[best, *_]] = BeamSummarizer(model, search, 128, pair_strength=6).hypotheses([example])
+    [[best, *_]] = BeamSummarizer(model, search, 128, pair_strength=30).hypotheses([example])
     assert [2, *best.tokens] == expected != plain
 
 
