@@ -26,7 +26,10 @@ def check(
         if not any(map(str.isalnum, text)):
             raise UserError(f"The {what} holds no words. Give its text.")
     settings = NliSettings(model=model)
-    [verdicts] = _judge(settings, precision).judge([(document, summary)])
+    from faithsum.guest import as_guest  # imports torch, which bad input need not wait for
+
+    with as_guest():
+        [verdicts] = _judge(settings, precision).judge([(document, summary)])
     return CheckedSummary(verdicts, stand_ins(["nli"], ScoringSettings(nli=settings)).get("nli"))
 
 

@@ -3,18 +3,30 @@
 import importlib
 import pkgutil
 import sys
+import traceback
+from typing import Annotated
 
 import typer
 
 from faithsum import commands
 from pipeline_steps.errors import UserError
-from pipeline_steps.startup import collect_garbage_rarely
+from pipeline_steps.startup import claim_process
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
 
 
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        typer.echo(f"faithsum {version('faithsum')}")
+        raise typer.Exit
+
+
 @app.callback()
-def faithsum() -> None:
+def faithsum(
+    version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Print the version.")] = False,
+) -> None:
     """Train and evaluate summarizers that stay true to their source."""
 
 
@@ -23,9 +35,12 @@ for module in pkgutil.iter_modules(commands.__path__):
 
 
 def main() -> None:
-    collect_garbage_rarely()
+    claim_process()
     try:
         app()
     except (UserError, OSError) as error:
         print(f"Error: {error}", file=sys.stderr)
         sys.exit(2)
+    except Exception:
+        traceback.print_exc()
+        sys.exit(2)  # 1 is `check`'s verdict

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from statistics import fmean
 from typing import Any, TypeVar
@@ -10,7 +11,7 @@ from faithsum.texts import as_text
 from pipeline_steps.config.metrics import ScoringSettings
 from pipeline_steps.errors import UserError
 from pipeline_steps.hub import locate
-from pipeline_steps.metrics.catalog import find_metric, stand_ins
+from pipeline_steps.metrics.catalog import find_metric, requirements, stand_ins
 from pipeline_steps.metrics.examples import Example
 from pipeline_steps.metrics.scorer import Scorer, has_input
 
@@ -71,7 +72,12 @@ def score(
 
 
 def score_examples(examples: Iterable[Example], scorer: Scorer) -> Scores:
-    rows: list[dict[str, Any]] = [{"id": example.id, **scores} for example, scores in scorer.score(examples)]
+    with ExitStack() as stack:
+        if requirements(scorer.metrics, scorer.settings).gpu:  # else torch is not even imported
+            from faithsum.guest import as_guest
+
+            stack.enter_context(as_guest())
+        rows: list[dict[str, Any]] = [{"id": example.id, **scores} for example, scores in scorer.score(examples)]
     means = {column: fmean([row[column] for row in rows]) for column in scorer.columns}
     return Scores(means, rows, stand_ins(scorer.metrics, scorer.settings), scorer.settings)
 

@@ -46,9 +46,11 @@ class Summarizer:
         options = {"faithful": faithful, "beams": beams, "min_length": min_length, "max_length": max_length}
         options |= {"length_penalty": length_penalty, "no_repeat_ngram": no_repeat_ngram}  # type: ignore[dict-item]
         self.settings = validate(DecodingSettings, {**options, "precision": precision}, "Options")
+        from faithsum.guest import as_guest
         from pipeline_steps.systems.kinds import kind_of_model
 
-        self._writer = kind_of_model(str(model)).load(str(model), self.settings)
+        with as_guest():
+            self._writer = kind_of_model(str(model)).load(str(model), self.settings)
 
     def summarize(self, document: str) -> str:
         """The summary, one sentence a line. A long document is read to its end."""
@@ -58,14 +60,16 @@ class Summarizer:
 
     def summarize_all(self, documents: Iterable[str]) -> Iterator[Summary]:
         """Summaries in the documents' order, made in batches: much quicker than one by one."""
+        from faithsum.guest import as_guest
         from pipeline_steps.summarizing.whole_documents import summarize_whole
 
         if isinstance(documents, str):
             raise UserError("summarize_all takes a list of documents. For one, call summarize.")
         enough = self._writer.block_size * _CHARACTERS_PER_DOCUMENT
         for block in chunks_by_size(_texts(documents), lambda text: max(len(text), _CHARACTERS_PER_DOCUMENT), enough):
-            for result in summarize_whole(self._writer, block, condense=self.settings.max_length is not None):
-                yield Summary(result["summary"], result["extracted"])
+            with as_guest():
+                results = summarize_whole(self._writer, block, condense=self.settings.max_length is not None)
+            yield from (Summary(result["summary"], result["extracted"]) for result in results)
 
 
 def _texts(documents: Iterable[str]) -> Iterator[str]:

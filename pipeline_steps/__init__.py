@@ -2,8 +2,6 @@
 
 import os
 
-# transformers reads this when imported. Its notes on how we load checkpoints are of no use to users.
-os.environ.setdefault("TRANSFORMERS_VERBOSITY", "error")
 # oneDNN keeps a kernel for each of the last 1,024 shapes. Every batch has new ones, so that takes gigabytes.
 os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "96")
 os.environ.setdefault("LRU_CACHE_CAPACITY", "96")

@@ -2,12 +2,16 @@
 
 import ctypes
 import platform
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import torch
 
+from pipeline_steps import startup
 from pipeline_steps.config.precision import Precision
 
 _TRIM_THRESHOLD, _MMAP_MAX = -1, -4  # from malloc.h
+_visits: list[bool] = []  # for each call from a user's program, how it had cuDNN's attention
 
 
 def best_device() -> torch.device:
@@ -17,7 +21,9 @@ def best_device() -> torch.device:
 def has_native_bf16(device: torch.device) -> bool:
     if device.type == "cuda":
         return torch.cuda.is_bf16_supported(including_emulation=False)
-    return torch.cpu._is_avx512_bf16_supported() or torch.cpu._is_amx_tile_supported()
+    if hasattr(torch.cpu, "get_capabilities"):
+        return any(map(torch.cpu.get_capabilities().get, ("avx512_bf16", "amx_bf16")))
+    return torch.cpu._is_avx512_bf16_supported() or torch.cpu._is_amx_tile_supported()  # before torch had that
 
 
 def resolve_dtype(precision: Precision, device: torch.device) -> torch.dtype:
@@ -27,6 +33,8 @@ def resolve_dtype(precision: Precision, device: torch.device) -> torch.dtype:
 
 def tune_process() -> None:
     """Two process-wide defaults are slow for inputs whose lengths keep changing."""
+    if _visits and not startup.is_our_process:
+        return
     # glibc would hand back each big tensor's pages, and fault them in anew.
     if platform.libc_ver()[0] == "glibc":
         libc = ctypes.CDLL(None)
@@ -34,3 +42,14 @@ def tune_process() -> None:
         libc.mallopt(_TRIM_THRESHOLD, 2**31 - 1)
     # cuDNN's attention would build a kernel for every new length.
     torch.backends.cuda.enable_cudnn_sdp(False)
+
+
+@contextmanager
+def tuned_for_now() -> Iterator[None]:
+    """For a user's process. The allocator's settings cannot be read and put back, so they are left alone."""
+    _visits.append(torch.backends.cuda.cudnn_sdp_enabled())
+    torch.backends.cuda.enable_cudnn_sdp(False)
+    try:
+        yield
+    finally:
+        torch.backends.cuda.enable_cudnn_sdp(_visits.pop())

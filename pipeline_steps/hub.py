@@ -1,10 +1,15 @@
 """Finding pretrained Hugging Face models: a local folder, the local cache, or a download."""
 
 import contextlib
+import json
+import zipfile
+from functools import cache
 from pathlib import Path
 from typing import Any
 
-from pipeline_steps.errors import UserError
+from safetensors import SafetensorError, safe_open
+
+from pipeline_steps.errors import UserError, damaged, first_line
 
 # Name to commit. A step loads the revisions that the `fetch` rule recorded for its run.
 pinned_revisions: dict[str, str] = {}
@@ -17,6 +22,28 @@ _WEIGHTS = ["*.safetensors", "pytorch_model*.bin"]
 
 def locate(name: str) -> Path:
     """The folder that holds a model. The network is used only if the cache lacks it."""
+    folder = _find(name)
+    for file in (file for pattern in ("*.json", *_WEIGHTS) for file in folder.glob(pattern)):
+        _require_whole(file, file.stat().st_mtime_ns, file.stat().st_size)
+    return folder
+
+
+@cache
+def _require_whole(file: Path, *_stamp: int) -> None:
+    """transformers would end in a traceback or, for generation settings, go on without them."""
+    try:
+        with file.open("rb") as stream:
+            if file.suffix == ".json":
+                json.load(stream)
+            elif file.suffix == ".safetensors":
+                safe_open(file, "numpy")
+            elif stream.read(2) in (b"PK", b""):  # older checkpoints are no archives
+                zipfile.ZipFile(stream)
+    except (ValueError, SafetensorError, zipfile.BadZipFile) as error:
+        raise damaged(file, error, "Copy it again, or delete it if it was downloaded or a run made it.") from None
+
+
+def _find(name: str) -> Path:
     if Path(name).is_dir():
         return Path(name)
     with contextlib.suppress(OSError, ValueError):
@@ -24,10 +51,10 @@ def locate(name: str) -> Path:
             return folder
     try:
         folder = _snapshot(name, offline=False)
-    except (OSError, ValueError) as error:
+    except Exception as error:  # the HTTP library has errors of its own, as for a proxy's refusal
         raise UserError(
             f'The model "{name}" is not a folder and could not be downloaded '
-            f"({str(error).strip().splitlines()[0]}). Check the name. For machines without internet, "
+            f"({first_line(error)}). Check the name, and any proxy. For machines without internet, "
             "run `snakemake fetch` on one that has it and shares the Hugging Face cache."
         ) from error
     if folder is None:

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
 from itertools import zip_longest
 from pathlib import Path
@@ -11,7 +12,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from pipeline_steps.batching import chunks
-from pipeline_steps.errors import UserError
+from pipeline_steps.errors import UserError, damaged
 from pipeline_steps.files import atomically
 
 FORMAT_VERSION = 1
@@ -66,16 +67,32 @@ def write_table(path: Path, rows: Iterable[Row], schema: pa.Schema, provenance: 
     return count
 
 
+@contextmanager
+def open_shard(file: Path) -> Iterator[pq.ParquetFile]:
+    try:
+        with pq.ParquetFile(file) as parquet:
+            yield parquet
+    except (pa.ArrowInvalid, OSError) as error:
+        if isinstance(error, FileNotFoundError | PermissionError):
+            raise
+        raise damaged(file, error, "Run snakemake to have it restored or made again.") from None
+
+
+def read_schema(file: Path) -> pa.Schema:
+    with open_shard(file) as parquet:
+        return parquet.schema_arrow
+
+
 def read_rows(table: Table, columns: Sequence[str] | None = None) -> Iterator[Row]:
     for file in shard_files(table):
-        with pq.ParquetFile(file) as parquet:
+        with open_shard(file) as parquet:
             for batch in parquet.iter_batches(ROWS_PER_GROUP, columns=columns, use_threads=False):
                 yield from batch.to_pylist()
 
 
 def read_provenance(file: Path) -> Provenance | None:
     """None for a Parquet file that another program wrote."""
-    stored = (pq.read_schema(file).metadata or {}).get(METADATA_KEY)
+    stored = (read_schema(file).metadata or {}).get(METADATA_KEY)
     return Provenance(**json.loads(stored)) if stored else None
 
 
@@ -88,7 +105,11 @@ def provenance_of(path: Path) -> Provenance | None:
 
 
 def count_rows(table: Table) -> int:
-    return sum(pq.read_metadata(file).num_rows for file in shard_files(table))
+    count = 0
+    for file in shard_files(table):
+        with open_shard(file) as parquet:
+            count += parquet.metadata.num_rows
+    return count
 
 
 def join_rows(*streams: Iterable[Row]) -> Iterator[Row]:

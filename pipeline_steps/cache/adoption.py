@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
-from pipeline_steps.cache.call import Call, source_files
+from pipeline_steps.cache.call import Call
 from pipeline_steps.cache.code import FIRST_VERSION
 from pipeline_steps.cache.digests import files_in
 from pipeline_steps.cache.store import Result
@@ -22,16 +22,15 @@ def earlier_key(call: Call, result: Result) -> str | None:
         return call.key()
     made = _earlier_provenance(call.output)
     inputs = (path for paths in call.inputs.values() for path in paths)
-    if not made or not (call.step == "ingest" or call.step.startswith("train_")):
+    if not (made and call.step.startswith("train_")):
         return None
-    files = [file for source in call.sources for file in source_files(source)]
     revisions = call.revisions() | {
         str(model): _earlier_digest(sorted(file for file in model.rglob("*") if file.is_file()))
         for model in call.models
         if model.is_dir()
     }
     same_models = all(revisions.get(str(Path(name))) == revision for name, revision in made.models.items())
-    if same_models and made.digest in ("", _earlier_digest(files)) and all(map(_earlier_provenance, inputs)):
+    if same_models and all(map(_earlier_provenance, inputs)):
         return replace(call, settings=made.settings).key(files_in, FIRST_VERSION)
     return None
 

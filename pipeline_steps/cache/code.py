@@ -18,7 +18,7 @@ from pipeline_steps.locations import PACKAGE
 RELEASED = Path(__file__).with_name("released.json")
 FIRST_VERSION = "1"
 # These cannot change a result.
-_NEUTRAL = ("cache", "errors", "files", "hub", "locations", "planning", "progress", "startup", "steps.runner")
+_NEUTRAL = ("cache", "cores", "errors", "files", "hub", "locations", "planning", "progress", "startup", "steps.runner")
 
 
 def identify_code(script: Path, loaded: Iterable[Path] = (), unused: Iterable[str] = ()) -> str:

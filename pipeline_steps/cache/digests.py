@@ -9,10 +9,9 @@ from typing import Any
 
 import pyarrow as pa
 import pyarrow.compute as pc
-import pyarrow.parquet as pq
 
 from pipeline_steps.locations import is_shard, store_folder
-from pipeline_steps.tables import in_shard_order
+from pipeline_steps.tables import in_shard_order, open_shard
 
 LARGE_FILE = 2**20
 _LENGTH = 32
@@ -71,7 +70,7 @@ def digest_of_model(folder: Path) -> str:
 
 def _is_parquet(file: Path) -> bool:
     with file.open("rb") as stream:  # the store's names have no suffix
-        return stream.read(4) == b"PAR1"
+        return file.suffix == ".parquet" or stream.read(4) == b"PAR1"
 
 
 def _digest_of_file(file: Path) -> str:
@@ -82,7 +81,7 @@ def _digest_of_rows(shards: Sequence[Path]) -> str:
     def read() -> str:
         streams: dict[str, Any] = {}
         for shard in shards:
-            with pq.ParquetFile(shard) as parquet:
+            with open_shard(shard) as parquet:
                 for batch in parquet.iter_batches(1024, use_threads=False):
                     for field, column in zip(batch.schema, batch.columns, strict=True):
                         for name, content in _flat_parts(f"{field.name} {field.metadata or ''}", column):

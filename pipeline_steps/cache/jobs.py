@@ -3,25 +3,40 @@
 import json
 import logging
 import resource
-import shutil
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from datetime import timedelta
 from pathlib import Path
 
+from filelock import FileLock, Timeout
+
 from pipeline_steps.cache.call import Call, source_files
 from pipeline_steps.cache.digests import files_in, stamp_of
 from pipeline_steps.cache.pending import forced_mark, refusal_file
 from pipeline_steps.cache.store import Result
 from pipeline_steps.errors import UserError
-from pipeline_steps.files import atomically, remove
-from pipeline_steps.locations import checkpoints_of
+from pipeline_steps.files import atomically, remove, tidy
+from pipeline_steps.locations import checkpoints_of, store_folder
 from pipeline_steps.tables import provenance_of
 
 log = logging.getLogger(__name__)
 _LISTING = ".faithsum"  # in a folder that a step wrote alone, the names of its files
 _PAGE_MARK = b'<meta name="generator" content="faithsum">'
+
+
+@contextmanager
+def only_job(call: Call, key: str) -> Iterator[None]:
+    """Wait for any job that is doing the same work: another run's, or one that outlived its preemption."""
+    (folder := store_folder() / call.step).mkdir(parents=True, exist_ok=True)
+    lock = FileLock(folder / f".{key}.lock")
+    try:
+        held = lock.acquire(timeout=0)
+    except Timeout:
+        log.info("Another job is making the same result. Waiting for it.")
+        held = lock.acquire()
+    with held:
+        yield
 
 
 def reuse(call: Call, key: str) -> bool:
@@ -31,7 +46,7 @@ def reuse(call: Call, key: str) -> bool:
     result.preserve()
     if forced_mark(call.run, call.output).exists() or not result.restore(call.step, key):
         return False
-    log.info("%s is as it was made before.", call.output)
+    log.info("Reused, as it was made before.")
     return True
 
 
@@ -49,7 +64,7 @@ def in_run(call: Call, key: str) -> Iterator[None]:
     _write_benchmark(result.benchmark, time.monotonic() - started)
     result.save(result.write_record(call.step, key))
     forced_mark(call.run, call.output).unlink(missing_ok=True)
-    shutil.rmtree(checkpoints_of(call.output), ignore_errors=True)
+    tidy(checkpoints_of(call.output))
 
 
 @contextmanager
@@ -64,7 +79,7 @@ def alone(call: Call) -> Iterator[None]:
     yield
     for output in filter(Path.is_dir, call.outputs.values()):
         (output / _LISTING).write_text(json.dumps([call.step, *files_in(output)]))
-    shutil.rmtree(checkpoints_of(call.output), ignore_errors=True)
+    tidy(checkpoints_of(call.output))
 
 
 def _was_written_by(step: str, output: Path) -> bool:

@@ -8,7 +8,7 @@ from filelock import FileLock, Timeout
 
 from pipeline_steps.cache.digests import digest_of
 from pipeline_steps.errors import UserError
-from pipeline_steps.files import remove
+from pipeline_steps.files import tidy
 
 
 @contextmanager
@@ -20,19 +20,32 @@ def holding(run: Path) -> Iterator[None]:
     except Timeout:
         raise UserError(f"Another snakemake is writing {run}. Wait for it to end.") from None
     with lock:
-        remove(run / ".pending")
-        (run / ".pending").mkdir()
+        tidy(run / ".pending")
+        (run / ".pending").mkdir(exist_ok=True)
         yield
 
 
 def forced_mark(run: Path, output: Path) -> Path:
     """Exists if the job must do its work even though the store has the result."""
-    return run / ".pending" / f"{digest_of(str(output))}.forced"
+    return _file(run, output, "forced")
+
+
+def resumable_mark(run: Path, output: Path) -> Path:
+    """Exists if the job failed only in that its time ran out."""
+    return _file(run, output, "resumable")
+
+
+def progress_file(run: Path, output: Path) -> Path:
+    return _file(run, output, "progress")
 
 
 def refusal_file(run: Path, output: Path) -> Path:
     """Holds a failed job's message, which would be lost above Snakemake's report or, on a cluster, in a log."""
-    return run / ".pending" / f"{digest_of(str(output))}.refused"
+    return _file(run, output, "refused")
+
+
+def _file(run: Path, output: Path, kind: str) -> Path:
+    return run / ".pending" / f"{digest_of(str(output))}.{kind}"
 
 
 def refusals(run: Path) -> list[str]:

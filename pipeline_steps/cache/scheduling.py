@@ -5,7 +5,7 @@ asks what must run, the jobs of steps are judged by their keys. Users' other rul
 """
 
 import os
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from enum import Enum, auto
 from itertools import chain
@@ -21,6 +21,7 @@ from pipeline_steps.cache.pending import forced_mark
 from pipeline_steps.errors import UserError
 
 Job = Any
+Announcer = Callable[[list[Call], list[Call]], None]  # is told what will run, and what is reused
 EVERYTHING, OTHER_STAGES = "all", "other_stages"  # rules without work, which draw jobs into the DAG
 
 
@@ -34,9 +35,10 @@ class Verdict(Enum):
 
 
 class Scheduler:
-    def __init__(self, folder: RunFolder, settings: Any, stages: Collection[str]) -> None:
+    def __init__(self, folder: RunFolder, settings: Any, stages: Collection[str], announce: Announcer) -> None:
         """`settings` are Snakemake's for the DAG. A target among `stages` stands for all of that rule's jobs."""
         self.folder, self.verdicts = folder, dict[Any, Verdict]()
+        self.announce: Announcer | None = announce
         self.stages = {name for name in settings.targets if name in stages}
         forced = {*settings.forcerun, *(settings.targets if settings.forcetargets else ())}
         self.forced, self.forces_all = {*forced, *map(os.path.relpath, forced)}, settings.forceall
@@ -89,6 +91,12 @@ class Scheduler:
                 spared.add(job)
             elif call_of(job) and verdict is not Verdict.LEFT_TO_SNAKEMAKE:
                 dag.forcefiles.update(job.output)
+        # What follows `ingest` is known once it has finished.
+        if self.announce and Verdict.UNCOUNTED not in (self._verdict(dag, job) for job in wanted):
+            calls = {job: call for job in self._in_order(dag, wanted) if (call := call_of(job))}
+            to_run = [call for job, call in calls.items() if job not in spared]
+            self.announce(to_run, [call for job, call in calls.items() if job in spared and not dag.finished(job)])
+            self.announce = None
         return spared
 
     def _scope(self, dag: DAG) -> tuple[set[Job], set[Job]]:

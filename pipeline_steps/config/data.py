@@ -44,11 +44,12 @@ class DataSettings:
     id_column: str | None = setting(None, "The column of ids, if it is not `id`.")
     document_column: str | None = setting(None, "The column of documents, if it has no usual name.")
     summary_column: str | None = setting(None, "The column of summaries, if it has no usual name.")
-    keep_splits_whole: bool = setting(
-        False, "Keep validation and test documents that are also in training, as official splits do."
-    )
+    split_column: str | None = setting(None, "The column of `corpus` that names each row's split, in place of a draw.")
+    keep_splits_whole: bool = setting(False, "Keep documents that are also in an earlier split, as official splits do.")
 
     def __post_init__(self) -> None:
+        if self.split_column and not self.corpus:
+            raise ValueError("split_column names a column of `corpus`. Set that too.")
         for split in SPLITS:
             if getattr(self, split) and self._takes_from_corpus(split):
                 raise ValueError(
@@ -87,8 +88,7 @@ class SplitSource:
     summary_column: str | None = None
     # A test file may lack the column that the training file has. On its own, that is likelier a typing slip.
     may_lack_summary_column: bool = False
-    # Whether ingest needs `documents/train`, to set aside the documents that are also there.
-    exclude_training: bool = False
+    split_column: str | None = None  # the column by which a share is chosen, if it is not drawn
 
     @property
     def key(self) -> str:
@@ -96,10 +96,9 @@ class SplitSource:
         return f"data.{'corpus' if self.share else self.split}"
 
 
-def may_repeat_training(data: DataSettings, split: str) -> bool:
-    """Splitting one corpus keeps the copies of a document together, so its parts cannot overlap."""
-    may_overlap = split != "train" and "train" in data.splits and bool(getattr(data, split) or data.train)
-    return may_overlap and not data.keep_splits_whole
+def earlier_splits(data: DataSettings, split: str) -> list[str]:
+    """Those whose documents a split must not repeat. Test gives way, so that no model depends on it."""
+    return [] if data.keep_splits_whole else [name for name in SPLITS[: SPLITS.index(split)] if name in data.splits]
 
 
 def split_source(data: DataSettings, split: str, seed: int) -> SplitSource:
@@ -116,5 +115,5 @@ def split_source(data: DataSettings, split: str, seed: int) -> SplitSource:
         document_column=data.document_column,
         summary_column=data.summary_column,
         may_lack_summary_column=bool(data.summary_column) and split == "test" and "train" in data.splits,
-        exclude_training=may_repeat_training(data, split),
+        split_column=None if own_path else data.split_column,
     )

@@ -16,7 +16,7 @@ _LISTED_NAMES = 12
 
 @dataclass(frozen=True)
 class Column:
-    role: str  # id, document, summary, reference, question or answer
+    role: str  # id, document, summary, reference, split, question or answer
     names: tuple[str, ...]
     other_names: tuple[str, ...] = ()  # tried only if no column has one of `names`
     required: bool = True

@@ -5,7 +5,7 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from pipeline_steps.corpus.sources import InputFile
-from pipeline_steps.errors import UserError
+from pipeline_steps.errors import UserError, first_line
 
 _ADDRESS = re.compile(
     r"hf://datasets/(?P<repo>[^/@]+/[^/@]+)(?:@(?P<revision>refs/(?:convert|pr)/\w+|[^/]+))?(?:/(?P<files>.*))?"
@@ -27,9 +27,9 @@ def download_files(address: str) -> list[InputFile]:
     revision = unquote(parts["revision"] or "main").replace("~parquet", "refs/convert/parquet")
     try:
         folder = Path(snapshot_download(parts["repo"], repo_type="dataset", revision=revision, allow_patterns=patterns))
-    except (OSError, ValueError) as error:
+    except Exception as error:  # the HTTP library has errors of its own
         raise UserError(
-            f"{address} could not be downloaded ({str(error).strip().splitlines()[0]}). Check the name, and "
+            f"{address} could not be downloaded ({first_line(error)}). Check the name, and "
             "run `snakemake fetch` on a machine that has internet and shares the Hugging Face cache."
         ) from error
     cached = sorted(file.relative_to(folder).as_posix() for file in folder.rglob("*.parquet"))

@@ -63,6 +63,7 @@ class Record:
     document: str = ""
     summary: str = ""
     references: tuple[str, ...] = ()
+    split: str = ""
     question: str = ""
     answer: str = ""
     problem: str | None = None  # only `scan` yields such a record

@@ -1,7 +1,7 @@
 """Which rows of a source make up a split, and under which ids."""
 
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from hashlib import blake2b
 
@@ -9,7 +9,9 @@ from pipeline_steps.config.data import Share, SplitSource
 from pipeline_steps.corpus.columns import GOLD_NAMES, Column, Columns
 from pipeline_steps.corpus.reader import DOCUMENT_COLUMN, ID_COLUMN, Record, scan
 
-ALSO_IN_TRAINING = "the document is also in the training set"
+ALSO_IN = "the document, or a near-copy of it, is also in the {} set"
+_SPLIT_NAMES = {"train": "train", "training": "train", "test": "test", "testing": "test"}
+_SPLIT_NAMES |= dict.fromkeys(["validation", "valid", "val", "dev"], "validation")
 _HASH_BYTES = 8
 
 
@@ -19,16 +21,16 @@ def fingerprint(document: str) -> int:
     return _hash(document.lower().replace("\N{NO-BREAK SPACE}", "").encode().translate(None, b" \t\n"))
 
 
-def select(source: SplitSource, training: Collection[int] = ()) -> Iterator[Record]:
+def select(source: SplitSource, earlier: Mapping[str, Callable[[str], bool]] | None = None) -> Iterator[Record]:
     """The split's documents in file order, among them the rows to set aside, which have a `problem`.
 
-    `training` holds the fingerprints of documents to keep out.
+    `earlier` tells for each other split whether it holds a document, which is then kept out.
     """
     ids: set[int] = set()  # hashed, so that millions fit in memory
     copies: Counter[int] = Counter()
     kept = 0
     for record in scan([source.path], _columns(source)):
-        needs_mark = source.share or training or not record.id
+        needs_mark = source.share or not record.id
         mark = fingerprint(record.document) if needs_mark else 0
         if record.document and not record.id:
             name = f"{mark:016x}"
@@ -41,11 +43,16 @@ def select(source: SplitSource, training: Collection[int] = ()) -> Iterator[Reco
             if (key := _hash(record.id.encode())) in ids:
                 record = replace(record, problem=record.problem or "the id repeats an earlier row's")
             ids.add(key)
-        # A row with no document to draw by is reported once, with the test set, which every run reads.
-        if source.share and not (_falls_in(source.share, mark) if record.document else source.share.low == 0):
-            continue
-        if not record.problem and mark in training:
-            record = replace(record, problem=ALSO_IN_TRAINING)
+        if source.share:
+            belongs = _belongs(record, source, mark)
+            if belongs is None:  # such a row is reported once, with the test set, which every run reads
+                unknown = f"the split is {record.split!r}, not train, validation or test"
+                record, belongs = replace(record, problem=record.problem or unknown), source.split == "test"
+            if not belongs:
+                continue
+        for name, holds in (earlier or {}).items():
+            if not record.problem and holds(record.document):
+                record = replace(record, problem=ALSO_IN.format(name))
         yield record
         kept += not record.problem
         if kept == source.limit:
@@ -66,7 +73,20 @@ def _columns(source: SplitSource) -> Columns:
         replace(ID_COLUMN, chosen=source.id_column, setting="data.id_column"),
         replace(DOCUMENT_COLUMN, chosen=source.document_column, setting="data.document_column"),
         summary,
+        *(
+            [Column("split", (), chosen=source.split_column, setting="data.split_column")]
+            if source.split_column
+            else []
+        ),
     ]
+
+
+def _belongs(record: Record, source: SplitSource, mark: int) -> bool | None:
+    """None if the row does not tell."""
+    if source.split_column:
+        named = _SPLIT_NAMES.get(record.split.strip().lower())
+        return None if named is None else named == source.split
+    return _falls_in(source.share, mark) if source.share and record.document else None
 
 
 def _falls_in(share: Share, mark: int) -> bool:

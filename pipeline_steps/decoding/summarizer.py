@@ -16,7 +16,7 @@ from pipeline_steps.decoding.replayed import decoder_class
 from pipeline_steps.hub import locate
 from pipeline_steps.models.checkpoints import adopt, load_pretrained
 from pipeline_steps.models.fes.steering import steer, towards_sentences
-from pipeline_steps.models.folder import load_new_layers, read_record
+from pipeline_steps.models.folder import NEW_LAYERS, load_new_layers, read_record
 from pipeline_steps.models.summarizer import SummarizerModel
 from pipeline_steps.models.transformer import SourceBias
 from pipeline_steps.tables import RECORD, Row
@@ -42,7 +42,7 @@ class BeamSummarizer:
         pretrained = load_pretrained(folder)
         window = longest = getattr(pretrained.config, "max_position_embeddings", 512)
         fes = PLAIN
-        if (folder / RECORD).is_file():
+        if (folder / RECORD).is_file() or (folder / NEW_LAYERS).is_file():
             record = read_record(folder, "train_summarizer").settings
             fes, window = FesSettings(**stored_section(record, "fes")), record["model"]["max_source_tokens"]
         model = SummarizerModel(adopt(pretrained), fes)

@@ -66,6 +66,7 @@ def _stages(stages: dict[Path, list[Row]], split: str, has_pairs: bool) -> Parts
         yield fields((name, as_text(value, _CELL_CHARACTERS)) for name, value in row.items())
     if not (document := take("documents")):
         return
+    take("marks")  # the report's, which knows whose they are
     entities, oracle, predicted = take("entities"), take("oracle_labels"), take("answer_ranks")
     candidates = entities.get("candidates", [])
 

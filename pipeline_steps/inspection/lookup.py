@@ -2,11 +2,9 @@
 
 from pathlib import Path
 
-import pyarrow.parquet as pq
-
 from pipeline_steps import locations
 from pipeline_steps.config.data import SPLITS
-from pipeline_steps.tables import Row, shard_files
+from pipeline_steps.tables import Row, open_shard, shard_files
 
 # The DAG's order. A variant such as qa_pairs_oracle follows its stage.
 _STAGES = (
@@ -55,7 +53,7 @@ def rows_with_id(table: Path, document_id: str) -> list[Row]:
     """Reads the id column, then only the row groups that hold the id."""
     found: list[Row] = []
     for file in shard_files(table):
-        with pq.ParquetFile(file) as parquet:
+        with open_shard(file) as parquet:
             if "id" not in parquet.schema_arrow.names:
                 continue
             for group in range(parquet.num_row_groups):

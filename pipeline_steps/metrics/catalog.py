@@ -108,6 +108,7 @@ MARKS = {"cut_off": "cut off by the length limit", "is_document": "the document 
 TITLES = {column: title for metric in METRICS.values() for column, title in metric.titles.items()}
 TITLES |= SYSTEM_COLUMNS
 DETAILS = {*(column for metric in METRICS.values() for column in metric.details), *MARKS}
+PERCENTAGES = {*METRICS["copying"].columns, "unsupported_entities", "nli_supported", *SYSTEM_COLUMNS, *MARKS}
 LOWER_IS_BETTER = {*METRICS["entities"].columns, "inconsistency_rate", *MARKS}
 
 

@@ -119,6 +119,8 @@ def _suits_flash(queries: Tensor, heads: int) -> bool:
 
 @cache
 def _has_flash(device: torch.device) -> bool:
+    if not hasattr(torch.ops.aten, "_flash_attention_forward"):  # it is private
+        return False
     return torch.backends.cuda.is_flash_attention_available() and torch.cuda.get_device_capability(device) >= (8, 0)
 
 

@@ -6,7 +6,7 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 from transformers import AutoConfig, AutoModelForSeq2SeqLM
-from transformers.utils.logging import disable_progress_bar
+from transformers.utils.logging import disable_progress_bar, get_verbosity, set_verbosity, set_verbosity_error
 
 from pipeline_steps.errors import UserError
 from pipeline_steps.hub import locate
@@ -25,7 +25,12 @@ def load_pretrained(name: str | Path, **config_changes: Any) -> Pretrained:
     family = AutoConfig.from_pretrained(folder).model_type
     if family not in _FAMILIES:
         raise UserError(f'"{name}" is a {family} model. Name a BART, PEGASUS or T5 checkpoint.')
-    return AutoModelForSeq2SeqLM.from_pretrained(folder, dtype=torch.float32, **config_changes)
+    verbosity = get_verbosity()
+    set_verbosity_error()  # its notes are about layers that we leave out or add on purpose
+    try:
+        return AutoModelForSeq2SeqLM.from_pretrained(folder, dtype=torch.float32, **config_changes)
+    finally:
+        set_verbosity(verbosity)
 
 
 def adopt(pretrained: Pretrained) -> Transformer:
@@ -56,6 +61,7 @@ def _bart_or_pegasus(pretrained: Pretrained) -> Transformer:
         )
 
     def stack(part: Any) -> Stack:
+        part.embed_positions.requires_grad_(not pre_norm)  # PEGASUS's are fixed sinusoids, which loading unfreezes
         embedding = Embedding(
             part.embed_tokens.weight,
             config.d_model**0.5 if config.scale_embedding else 1.0,

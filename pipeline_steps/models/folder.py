@@ -4,6 +4,7 @@ import json
 from dataclasses import asdict
 from pathlib import Path
 
+import torch
 from safetensors.torch import load_file, save_file
 from torch import nn
 from transformers import AutoTokenizer
@@ -14,6 +15,8 @@ from pipeline_steps.models.checkpoints import Pretrained
 from pipeline_steps.tables import FORMAT_VERSION, RECORD, Provenance
 
 NEW_LAYERS = "new_layers.safetensors"
+# The name of a weight that transformers does not expect, and so prints when it loads the folder.
+_WARNING = "THIS IS ONLY THE BACKBONE, AND WRITES OTHER SUMMARIES: LOAD THE FOLDER WITH faithsum"
 
 
 def is_new_layer(parameter_name: str) -> bool:
@@ -22,9 +25,12 @@ def is_new_layer(parameter_name: str) -> bool:
 
 def save_model(folder: Path, model: nn.Module, pretrained: Pretrained, origin: str, provenance: Provenance) -> None:
     """`model.backbone` was adopted from `pretrained`, which was loaded from `origin`."""
+    added = {name: value.cpu() for name, value in model.state_dict().items() if is_new_layer(name)}
+    if added:
+        pretrained.register_buffer(_WARNING, torch.zeros(1))
     pretrained.save_pretrained(folder)
     AutoTokenizer.from_pretrained(locate(origin)).save_pretrained(folder)
-    if added := {name: value.cpu() for name, value in model.state_dict().items() if is_new_layer(name)}:
+    if added:
         save_file(added, folder / NEW_LAYERS)
     (folder / RECORD).write_text(json.dumps(asdict(provenance), indent=2))
 

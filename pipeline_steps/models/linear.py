@@ -10,10 +10,17 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from pipeline_steps.cores import fit_threads
+
+_OPERATORS = ("_linear_pointwise", "_reorder_linear_weight", "_is_mkldnn_bf16_supported")
+
 
 @cache
 def _onednn_multiplies(dtype: torch.dtype) -> bool:
     if not (torch.backends.mkldnn.is_available() and torch.backends.cpu.get_cpu_capability().startswith("AVX")):
+        return False
+    # They are private, so a later torch may lack them.
+    if not all(hasattr(torch.ops.mkldnn, name) for name in _OPERATORS):
         return False
     return dtype == torch.float32 or bool(torch.ops.mkldnn._is_mkldnn_bf16_supported())
 
@@ -63,6 +70,7 @@ class PackedLinear(nn.Module):
             self.weight = torch.ops.mkldnn._reorder_linear_weight(self.weight, 64)
 
     def forward(self, inputs: Tensor) -> Tensor:
+        fit_threads()
         inputs = inputs.to(self.dtype)
         if not inputs.numel():
             return inputs.new_zeros(*inputs.shape[:-1], self.weight.shape[0])

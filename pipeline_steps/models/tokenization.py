@@ -5,6 +5,7 @@ from typing import Any
 from tokenizers import models, pre_tokenizers
 from transformers import AutoTokenizer
 
+from pipeline_steps.errors import UserError
 from pipeline_steps.hub import locate
 
 # transformers types its tokenizers too loosely to be of use here.
@@ -12,7 +13,11 @@ Tokenizer = Any
 
 
 def load_tokenizer(name: str) -> Tokenizer:
-    tokenizer: Tokenizer = AutoTokenizer.from_pretrained(locate(name), split_special_tokens=True)
+    folder = locate(name)
+    # Without these, transformers makes up a tokenizer that knows no word.
+    if not any(file for pattern in ("tokenizer.json", "vocab.*", "*.model") for file in folder.glob(pattern)):
+        raise UserError(f"{folder / 'tokenizer.json'} is missing. Copy the model's whole folder.")
+    tokenizer: Tokenizer = AutoTokenizer.from_pretrained(folder, split_special_tokens=True)
     backend = tokenizer.backend_tokenizer
     if isinstance(backend.model, models.Unigram):
         # SentencePiece keeps control tokens among its pieces, so it would match them in plain text.

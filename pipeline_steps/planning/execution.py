@@ -22,6 +22,7 @@ from pipeline_steps.corpus.sources import HUB_PREFIX, find_files
 from pipeline_steps.errors import UserError
 from pipeline_steps.files import atomically
 from pipeline_steps.locations import PACKAGE, store_folder
+from pipeline_steps.planning.display import print_plan, showing_progress
 from pipeline_steps.planning.plan import Plan
 from pipeline_steps.tables import count_rows
 from pipeline_steps.text.spacy_models import locate_spacy_model
@@ -46,7 +47,7 @@ def _execute(workflow: Any, plan: Plan, execute: Callable[..., Any], arguments: 
     config, folder, executor = plan.config, plan.folder, arguments["executor_plugin"].common_settings
     print(f"Run {config.name}, preset {config.preset or 'none'}, into {folder.path}/", file=sys.stderr)
     stages = [rule.name for rule in workflow.rules if hasattr(rule.params, "step")]
-    scheduler = Scheduler(folder, workflow.dag_settings, stages)
+    scheduler = Scheduler(folder, workflow.dag_settings, stages, print_plan)
     # Outputs appear whole, so a killed run needs neither --rerun-incomplete nor --unlock.
     workflow.dag_settings.force_incomplete, workflow.execution_settings.lock = True, False
     folder.writes = not (executor.dryrun_exec or executor.touch_exec)
@@ -58,8 +59,15 @@ def _execute(workflow: Any, plan: Plan, execute: Callable[..., Any], arguments: 
         store_folder().mkdir(parents=True, exist_ok=True)
         with atomically(folder.path / "config.yaml") as draft:
             draft.write_text(yaml.safe_dump(to_jsonable_python(config), sort_keys=False), encoding="utf-8")
+        if arguments["executor_plugin"].name == "slurm":
+            from pipeline_steps.planning.slurm import resubmitting
+
+            held.enter_context(resubmitting(folder.path))
         try:
-            execute(**arguments)
+            with showing_progress(
+                folder.path, workflow.output_settings.verbose or workflow.output_settings.printshellcmds
+            ):
+                execute(**arguments)
         except WorkflowError:
             if messages := refusals(folder.path):
                 raise UserError("\nError: ".join(messages)) from None

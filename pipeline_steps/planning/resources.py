@@ -8,8 +8,6 @@ from typing import Any
 
 from pipeline_steps.config.compute import ComputeSettings
 
-WARNING_SECONDS = 300
-
 
 def cpu_job(compute: ComputeSettings) -> dict[str, Any]:
     account = {"slurm_account": compute.account} if compute.account else {}
@@ -17,6 +15,7 @@ def cpu_job(compute: ComputeSettings) -> dict[str, Any]:
         "slurm_partition": compute.cpu_partition,
         "mem_mb": compute.cpu_memory_mb,
         "runtime": compute.shard_minutes,
+        "nodes": 1,  # or Slurm may split a job's GPUs over several
         "gpu": 0,
     }
 
@@ -42,6 +41,4 @@ def as_json(compute: ComputeSettings) -> str:
 
 
 def training_job(compute: ComputeSettings) -> dict[str, Any]:
-    # Processes ignore URG unless they ask for it, so it reaches the training loop and harms nothing between.
-    warning = {"runtime": compute.training_minutes, "slurm_extra": f"--signal=URG@{WARNING_SECONDS}"}
-    return gpu_job(compute, compute.training_gpus) | warning
+    return gpu_job(compute, compute.training_gpus) | {"runtime": compute.training_minutes}

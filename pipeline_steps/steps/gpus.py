@@ -13,17 +13,54 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
+from pipeline_steps.errors import UserError, first_line
+
 log = logging.getLogger(__name__)
+RANK = "LOCAL_RANK"  # torchrun sets it for each of a job's processes
 
 
 def visible_gpus() -> list[str]:
     if "CUDA_VISIBLE_DEVICES" in os.environ:
         return [gpu for gpu in os.environ["CUDA_VISIBLE_DEVICES"].split(",") if gpu not in ("", "-1")]
+    return _ask_driver("index")
+
+
+def _ask_driver(fields: str) -> list[str]:
+    """A line for each GPU."""
     if not shutil.which("nvidia-smi"):
         return []
-    query = ["nvidia-smi", "--query-gpu=index", "--format=csv,noheader"]
+    query = ["nvidia-smi", f"--query-gpu={fields}", "--format=csv,noheader"]
     listing = subprocess.run(query, capture_output=True, text=True)
-    return [] if listing.returncode else listing.stdout.split()
+    return [] if listing.returncode else listing.stdout.splitlines()
+
+
+def require_usable_gpu() -> None:
+    """A job that holds GPUs must not spend days on its CPU."""
+    import torch
+
+    if os.environ.get("FAITHSUM_ALLOW_CPU") or not visible_gpus():
+        return
+    try:
+        torch.ones(1, device=f"cuda:{os.environ.get(RANK, 0)}").sum().item()  # a card that is too old fails here
+    except (RuntimeError, AssertionError) as error:
+        card, driver, capability = (_ask_driver("name,driver_version,compute_cap") or ["unknown,,"])[0].split(",")
+        build = f"CUDA {torch.version.cuda}" if torch.version.cuda else "CPUs"
+        raise UserError(
+            f"This job holds a GPU that torch cannot use ({first_line(error)}). The card is {card}, the driver is "
+            f"{driver.strip() or 'unknown'}, and torch {torch.__version__} is built for {build}. "
+            f"{_remedy(driver, capability)} To run on the CPU all the same, set FAITHSUM_ALLOW_CPU=1."
+        ) from None
+
+
+def _remedy(driver: str, capability: str) -> str:
+    """CUDA 13 needs driver 580 and a Turing card, and CUDA 12 needs driver 525."""
+    try:
+        release, generation = int(driver.partition(".")[0]), float(capability)
+    except ValueError:
+        return "See that nvidia-smi works on this node, and install torch's build for the CUDA version that it shows."
+    if release < 525:
+        return "Have the driver updated to 525 or later, and install torch's build for CUDA 12.6."
+    return f"Install torch's build for CUDA {'13.0' if release >= 580 and generation >= 7.5 else '12.6'}."
 
 
 @contextmanager

@@ -4,6 +4,7 @@ import json
 import logging
 import tempfile
 from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from itertools import chain, islice
 from pathlib import Path
@@ -12,8 +13,9 @@ from typing import IO
 import pyarrow as pa
 
 from pipeline_steps.config.data import SplitSource
+from pipeline_steps.corpus.near_copies import KnownDocuments
 from pipeline_steps.corpus.reader import Record
-from pipeline_steps.corpus.selection import ALSO_IN_TRAINING, fingerprint, select
+from pipeline_steps.corpus.selection import ALSO_IN, select
 from pipeline_steps.errors import UserError
 from pipeline_steps.files import atomically
 from pipeline_steps.steps.runner import run_step
@@ -41,14 +43,22 @@ def main(
     shard_size: int,
     provenance: Provenance,
     training: Path | None = None,
+    validation: Path | None = None,
 ) -> None:
-    """Write a split's documents as shards in the folder `output`, and the rows left out to `set_aside`."""
+    """Write a split's documents as shards in the folder `output`, and the rows left out to `set_aside`.
+
+    Among those are copies of the documents of --training and --validation.
+    """
     if shard_size < 1:
         raise UserError(f"The shard size is {shard_size}. Make it at least 1.")
-    trained_on = {fingerprint(row["document"]) for row in read_rows(training or [], ["document"])}
-    with atomically(output) as draft, tempfile.TemporaryFile("w+", dir=output.parent) as spool:
-        tally = Tally(spool)
-        rows = tally.good_rows(select(source, trained_on))
+    with atomically(output) as draft, ExitStack() as stack:
+        earlier = {}
+        for name, table in {"training": training, "validation": validation}.items():
+            if table:
+                texts = (row["document"] for row in read_rows(table, ["document"]))
+                earlier[name] = stack.enter_context(closing(KnownDocuments(texts, str(output.parent)))).holds
+        tally = Tally(spool := stack.enter_context(tempfile.TemporaryFile("w+", dir=output.parent)))
+        rows = tally.good_rows(select(source, earlier))
         for index, first in enumerate(rows):
             shard = chain([first], islice(rows, shard_size - 1))
             write_table(draft / shard_name(index), shard, SCHEMA, provenance)
@@ -94,9 +104,13 @@ class Tally:
 
 def _remedy(source: SplitSource, tally: Tally) -> str:
     if bad := tally.first_bad:
-        overlap = bad.problem == ALSO_IN_TRAINING
+        overlap = bad.problem in (ALSO_IN.format("training"), ALSO_IN.format("validation"))
         remedy = "Name other documents, or set data.keep_splits_whole: true." if overlap else "Mend the rows."
         return f"Every row was set aside, the first at {bad.where}: {bad.problem}. {remedy}"
+    if source.split_column:
+        return (
+            f'No row has it in "{source.split_column}". If the corpus has none, set data.fractions.{source.split} to 0.'
+        )
     if source.share:
         return f"None of {source.path} fell to this split. Add rows, or raise data.fractions.{source.split}."
     return f"{source.path} has no rows. Check that it is the right file."

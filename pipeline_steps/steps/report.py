@@ -25,12 +25,14 @@ def main(
     metrics: Path | None = None,
     analyses: Path | None = None,
     trained: list[Path] | None = None,
+    marks: Path | None = None,
     split: str = "",
 ) -> None:
     """Write the report's page, and its tables and figures into the folder --exports.
 
     A folder of --summaries or --scores is named after its system. --guided names the system of each of
-    --qa-pairs. Times and memory are those of the jobs recorded in the page's folder.
+    --qa-pairs. Without --marks, those are found here. Times and memory are those of the jobs that are
+    recorded in the page's folder.
     """
     summarized, scored = ({table.name: table for table in tables or []} for tables in (summaries, scores))
     if summarized.keys() != scored.keys() or len(guided) != len(qa_pairs or []):
@@ -48,6 +50,7 @@ def main(
         metrics,
         analyses,
         trained or [],
+        marks,
     )
     made = map(provenance_of, [*run.trained, *pairs.values(), *summarized.values(), *scored.values()])
     models = {name: revision for one in (*made, provenance) if one for name, revision in one.models.items()}

@@ -7,7 +7,7 @@ import logging
 import os
 import sys
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Any, get_type_hints
 
@@ -15,11 +15,12 @@ from pydantic_core import to_jsonable_python
 
 from pipeline_steps import hub
 from pipeline_steps.cache.call import Call
-from pipeline_steps.cache.jobs import alone, in_run, reuse
-from pipeline_steps.cache.pending import refusal_file
+from pipeline_steps.cache.jobs import alone, in_run, only_job, reuse
+from pipeline_steps.cache.pending import progress_file, refusal_file, resumable_mark
 from pipeline_steps.config.validation import validate
-from pipeline_steps.errors import UserError
-from pipeline_steps.steps.gpus import claim_gpus, launch_per_gpu
+from pipeline_steps.errors import OutOfTimeError, UserError
+from pipeline_steps.progress import reported
+from pipeline_steps.steps.gpus import RANK, claim_gpus, launch_per_gpu, require_usable_gpu
 from pipeline_steps.tables import Provenance
 
 log = logging.getLogger("pipeline_steps")
@@ -37,9 +38,13 @@ def run_step(main: Callable[..., None]) -> None:
         os.environ.setdefault("RAYON_NUM_THREADS", threads)
     script = Path(inspect.getfile(main))
     options = vars(_parser(script, main).parse_args())
-    _log_to(logging.StreamHandler(), script.stem)
+    run, output = options["run"], options["output"]
+    if run and not output.is_relative_to(run):  # a command of a run's, pointed elsewhere
+        run = options["run"] = None
+    name = str(output.relative_to(run)).removesuffix(".parquet") if run else script.stem
+    _log_to(logging.StreamHandler(), name).addFilter(lambda record: not hasattr(record, "log_only"))
     try:
-        _run(main, script, dict(options))
+        _run(main, script, name, options)
     except KeyboardInterrupt:
         sys.exit(130)
     except Exception as error:
@@ -47,13 +52,15 @@ def run_step(main: Callable[..., None]) -> None:
         if "No space left" in str(error):  # libraries report it under errors of their own
             refusal = f"The disk is full ({error}). Run `faithsum clean` or free some space, then the same command."
         log.error(f"Error: {refusal}" if refusal else "Failed unexpectedly.", exc_info=not refusal)
-        if options["run"]:
+        if run:
             with suppress(OSError):
-                refusal_file(options["run"], options["output"]).write_text(refusal, "utf-8", "backslashreplace")
+                refusal_file(run, output).write_text(refusal, "utf-8", "backslashreplace")
+                if isinstance(error, OutOfTimeError):
+                    resumable_mark(run, output).touch()
         sys.exit(2)
 
 
-def _run(main: Callable[..., None], script: Path, options: dict[str, Any]) -> None:
+def _run(main: Callable[..., None], script: Path, job_name: str, options: dict[str, Any]) -> None:
     hints, log_file, gpus = get_type_hints(main), options.pop("log"), options.pop("gpus")
     common = {name: options.pop(name) for name in ("models", "sources", "code", "unused_code", "run")}
     given = {name: _parse(name, hints[name], text) for name, text in options.items() if type(text) is str}
@@ -61,30 +68,33 @@ def _run(main: Callable[..., None], script: Path, options: dict[str, Any]) -> No
     paths = {name: value if isinstance(value, list) else [value] for name, value in options.items()}
     outputs = {name: paths[name][0] for name in _OUTPUTS if name in paths}
     inputs = {name: value for name, value in paths.items() if name not in (*given, *outputs)}
-    if common["run"] and not all(path.is_relative_to(common["run"]) for path in outputs.values()):
-        common["run"] = None
     # A run must resume, and keep its models, after `compute` was changed to fit the hardware.
     call = Call(script, {name: given[name] for name in given if name != "compute"}, inputs, outputs, **common)
-    key, leads = call.key(), os.environ.get("RANK", "0") == "0"
-    if call.run and reuse(call, key):
-        return
-    hub.pinned_revisions.update(models := call.revisions())
-    if "provenance" in hints:
-        recorded = to_jsonable_python({name: settings[name] for name in call.settings})
-        settings["provenance"] = Provenance(
-            call.step, recorded, models, call.code_version, call.sources_digest, key=key
-        )
-    with claim_gpus(gpus) as claimed:
-        if len(claimed) > 1:
+    key, rank = call.key(), os.environ.get(RANK)
+    with ExitStack() as held:
+        if call.run and rank is None:
+            held.enter_context(only_job(call, key))
+            if reuse(call, key):
+                return
+        hub.pinned_revisions.update(models := call.revisions())
+        if "provenance" in hints:
+            recorded = to_jsonable_python({name: settings[name] for name in call.settings})
+            made = Provenance(call.step, recorded, models, call.code_version, call.sources_digest, key=key)
+            settings["provenance"] = made
+        if len(claimed := held.enter_context(claim_gpus(gpus))) > 1:
             sys.exit(launch_per_gpu(len(claimed)))
-        if not leads:
+        if claimed or rank:
+            require_usable_gpu()
+        if rank in (None, "0"):
+            if log_file:
+                log_file.parent.mkdir(parents=True, exist_ok=True)
+                _log_to(logging.FileHandler(log_file, encoding="utf-8"), job_name)
+            if call.run:
+                held.enter_context(reported(job_name, progress_file(call.run, call.output)))
+            held.enter_context(in_run(call, key) if call.run else alone(call))
+        else:
             log.setLevel(logging.ERROR)
-            return main(**options | settings)
-        if log_file:
-            log_file.parent.mkdir(parents=True, exist_ok=True)
-            _log_to(logging.FileHandler(log_file, encoding="utf-8"), call.step)
-        with in_run(call, key) if call.run else alone(call):
-            main(**options | settings)
+        main(**options | settings)
 
 
 def _parser(script: Path, main: Callable[..., None]) -> argparse.ArgumentParser:
@@ -115,9 +125,10 @@ def _parse(name: str, kind: Any, text: str) -> Any:
         raise UserError(f"--{name} is not JSON ({error}). Pass '{{}}' for a section's defaults.") from error
 
 
-def _log_to(handler: logging.Handler, step: str) -> None:
-    handler.setFormatter(logging.Formatter(f"[{step}] %(message)s"))
+def _log_to(handler: logging.Handler, job_name: str) -> logging.Handler:
+    handler.setFormatter(logging.Formatter("[%(job)s] %(message)s", defaults={"job": job_name}))
     log.addHandler(handler)
     log.setLevel(logging.INFO)
     log.propagate = False
     logging.raiseExceptions = False  # a log on a full disk must not bury the message in tracebacks
+    return handler

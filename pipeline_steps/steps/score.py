@@ -1,7 +1,7 @@
 """The `score` rule."""
 
 from collections.abc import Iterator
-from itertools import tee
+from itertools import chain, tee
 from pathlib import Path
 
 import pyarrow.parquet as pq
@@ -12,8 +12,9 @@ from pipeline_steps.metrics.copying import is_document
 from pipeline_steps.metrics.examples import Example
 from pipeline_steps.metrics.results import scores_schema
 from pipeline_steps.metrics.scorer import Scorer
+from pipeline_steps.progress import in_blocks
 from pipeline_steps.steps.runner import run_step
-from pipeline_steps.tables import Provenance, Row, join_rows, read_rows, shard_files, write_table
+from pipeline_steps.tables import Provenance, Row, count_rows, join_rows, read_rows, shard_files, write_table
 
 
 def main(
@@ -30,7 +31,8 @@ def main(
     passed_on = [name for name in SYSTEM_COLUMNS if name in present]
     marks = ["cut_off"] if "cut_off" in present else []
     rows, originals = tee(join_rows(_sources(documents), read_rows(summaries, ["id", "summary", *passed_on, *marks])))
-    examples = (Example(r["id"], r["summary"] or "", r["references"], r["document"]) for r in rows)
+    counted = chain.from_iterable(in_blocks(rows, 1, count_rows(documents)))
+    examples = (Example(r["id"], r["summary"] or "", r["references"], r["document"]) for r in counted)
     scored = (row | scores | _marks(row) for row, (_, scores) in zip(originals, scorer.score(examples), strict=True))
     schema = scores_schema([*scorer.columns, *passed_on, *marks, "is_document"], stand_ins(metrics, settings))
     write_table(output, scored, schema, provenance)

@@ -36,8 +36,14 @@ class Examples:
         with FileLock(path.with_suffix(".lock")):
             if not path.exists():
                 _write(path, make())
-        self._file = pa.ipc.open_file(pa.memory_map(str(path)))
+        self._map = pa.memory_map(str(path))
+        self._file = pa.ipc.open_file(self._map)
         self._count = sum(self._file.get_batch(i).num_rows for i in range(self._file.num_record_batches))
+
+    def close(self) -> None:
+        """On NFS, a folder with a mapped file cannot be deleted."""
+        del self._file
+        self._map.close()
 
     def __len__(self) -> int:
         return self._count

@@ -56,6 +56,8 @@ class TrainingJob:
                 draft.mkdir()
                 save(draft, training)
                 self._write_history(draft / "history.parquet", state)
+        training.close()
+        validation.close()
         trainer.accelerator.end_training()
         return state
 

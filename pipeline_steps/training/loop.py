@@ -11,6 +11,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
+from statistics import fmean
 from typing import Protocol
 
 import numpy as np
@@ -21,18 +22,21 @@ from torch import Tensor, nn
 from pipeline_steps.batching import batches_by_length, chunks
 from pipeline_steps.config.compute import ComputeSettings
 from pipeline_steps.config.training import TrainingSettings
-from pipeline_steps.errors import UserError
+from pipeline_steps.errors import OutOfTimeError, UserError
 from pipeline_steps.hardware import resolve_dtype, tune_process
 from pipeline_steps.models.folder import is_new_layer
 from pipeline_steps.models.linear import speed_up_linears
 from pipeline_steps.models.transformer import Stack
 from pipeline_steps.progress import progress_bar
 from pipeline_steps.tables import Row
+from pipeline_steps.training.deadline import Deadline
 from pipeline_steps.training.examples import example_length
 from pipeline_steps.training.schedule import Schedule
 from pipeline_steps.training.state import State, load_state, save_state, set_weights, weights_of
 
 log = logging.getLogger(__name__)
+_SLOW_DISK = 50e6  # bytes a second, until a save has been timed
+_SPARE_SECONDS = 20
 
 
 class Dataset(Protocol):
@@ -85,14 +89,17 @@ class Trainer:
         if not state.history:
             self._record_validation(state, validation)
 
-        saved_at = time.monotonic()
+        saved_at, deadline, longest_step = time.monotonic(), Deadline(), 0.0
+        # A checkpoint takes 16 bytes a parameter. That guess must leave a short job half of its time.
+        saving = 16 * sum(parameter.numel() for parameter in self.model.parameters()) / _SLOW_DISK
+        saving = min(saving, deadline.seconds_left() / 4)
         shown = self.accelerator.is_main_process
         with (
             _stop_requests() as requests,
             progress_bar("steps", schedule.steps, state.step, shown) as advance,
         ):
             while state.step < schedule.steps and state.validations_since_best < self.settings.patience:
-                step = state.step + 1
+                step, began = state.step + 1, time.monotonic()
                 examples = [training[index] for index in schedule.batch(step)]
                 try:
                     terms = self.step(examples, step, schedule.rate_factor(step))
@@ -106,17 +113,24 @@ class Trainer:
                 state.step = step
                 rate = self.settings.learning_rate * schedule.rate_factor(step)
                 state.history.append({"step": step, "split": "train", "learning_rate": rate, **terms})
-                advance(1)
+                longest_step = max(longest_step, time.monotonic() - began)
+                advance(1, f"loss {fmean(row['loss'] for row in state.history[-20:] if row['split'] == 'train'):.4g}")
                 if schedule.validates(step):
                     self._keep_if_best(state, self._record_validation(state, validation)[criterion], schedule)
 
                 due = time.monotonic() - saved_at >= 60 * self.compute.save_every_minutes
-                stop, due = self._on_any_process(bool(requests), due)
-                if (stop or due) and step < schedule.steps:
+                needed = 2 * (longest_step + saving) + _SPARE_SECONDS
+                needed += 1.5 * state.validation_seconds if schedule.validates(step + 1) else 0
+                stop, late, due = self._on_any_process(bool(requests), shown and deadline.seconds_left() < needed, due)
+                if (stop or late or due) and step < schedule.steps:
+                    began = time.monotonic()
                     self._save(checkpoint, state)
                     saved_at = time.monotonic()
+                    saving = saved_at - began
                     if stop:
                         raise UserError(f"Told to stop, and saved step {step}. Run the same command to go on.")
+                    if late:
+                        raise OutOfTimeError(f"Saved step {step} before the time limit. Run the same command to go on.")
         if state.best_step != state.step:
             set_weights(self.model, state.best_weights)
         log.info("Kept step %d, where validation %s was %.4f.", state.best_step, criterion, state.best_value)
@@ -167,7 +181,8 @@ class Trainer:
         return self._means(sums, len(examples))
 
     def _record_validation(self, state: State, validation: Dataset) -> dict[str, float]:
-        means = self.evaluate(validation)
+        began, means = time.monotonic(), self.evaluate(validation)
+        state.validation_seconds = time.monotonic() - began
         state.history.append({"step": state.step, "split": "validation", **means})
         log.info("Validation at step %d: %s", state.step, ", ".join(f"{k} {v:.3f}" for k, v in means.items()))
         return means
@@ -232,9 +247,9 @@ def _accumulate(sums: dict[str, Tensor], terms: dict[str, Tensor]) -> None:
 
 @contextmanager
 def _stop_requests() -> Iterator[list[int]]:
-    """Collect Slurm's warning before the time limit (URG), its order to end (TERM), and Ctrl-C."""
+    """Collect Slurm's order to end, and Ctrl-C."""
     received: list[int] = []
-    numbers = signal.SIGURG, signal.SIGTERM, signal.SIGINT
+    numbers = signal.SIGTERM, signal.SIGINT
     previous = [signal.signal(number, lambda got, _: received.append(got)) for number in numbers]
     try:
         yield received

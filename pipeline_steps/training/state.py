@@ -2,12 +2,14 @@
 
 import errno
 import math
+import pickle
 from dataclasses import dataclass, field
 from pathlib import Path
 
 import torch
 from torch import Tensor, nn
 
+from pipeline_steps.errors import damaged
 from pipeline_steps.files import atomically
 from pipeline_steps.tables import Row
 
@@ -20,6 +22,7 @@ class State:
     best_value: float = math.inf
     best_weights: dict[str, Tensor] = field(default_factory=dict)
     validations_since_best: int = 0
+    validation_seconds: float = field(default=0.0, compare=False)
 
     def validation_at(self, step: int) -> Row:
         return next(row for row in self.history if (row["step"], row["split"]) == (step, "validation"))
@@ -46,7 +49,10 @@ def save_state(path: Path, state: State, model: nn.Module, optimizer: torch.opti
 def load_state(path: Path, model: nn.Module, optimizer: torch.optim.Optimizer) -> State:
     if not path.exists():
         return State()
-    saved = torch.load(path, map_location="cpu", weights_only=True)
+    try:
+        saved = torch.load(path, map_location="cpu", weights_only=True)
+    except (RuntimeError, EOFError, OSError, pickle.UnpicklingError) as error:
+        raise damaged(path, error, "Delete it to train from the start.") from None
     set_weights(model, saved["model"])
     optimizer.load_state_dict(saved["optimizer"])
     return State(**saved["state"])

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from pipeline_steps.cache.call import source_files
-from pipeline_steps.config.data import SPLITS, DataSettings, Fractions, Limits, split_source
+from pipeline_steps.config.data import SPLITS, DataSettings, Fractions, Limits, earlier_splits, split_source
 from pipeline_steps.config.validation import validate
 from pipeline_steps.errors import UserError
 from pipeline_steps.locations import ASSETS
@@ -149,10 +149,8 @@ def test_a_split_depends_only_on_its_own_settings():
     before = DataSettings(train="a", test="b")
     after = DataSettings(train="a", test="c", validation="d", limit=Limits(test=5), keep_splits_whole=True)
     assert split_source(before, "train", 1) == split_source(after, "train", 2)
-    assert split_source(before, "test", 1).exclude_training
-    assert not split_source(after, "test", 1).exclude_training
-    assert not split_source(DataSettings(corpus="a"), "test", 1).exclude_training
-    assert (before.splits, DataSettings(corpus="a").splits) == (("train", "test"), SPLITS)
+    assert (earlier_splits(before, "test"), earlier_splits(after, "test")) == (list(before.splits[:-1]), [])
+    assert earlier_splits(DataSettings(corpus="a"), "test") == ["train", "validation"]
 
 
 @pytest.mark.parametrize(

@@ -65,7 +65,7 @@ def test_tiny_fes_overfits_eight_documents(family, tmp_path):
     assert [best.tokens for best, *_ in found] == [example["target"] for example in examples]
 
 
-@pytest.mark.parametrize("number", [signal.SIGURG, signal.SIGTERM, signal.SIGINT])
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGINT])
 def test_a_signal_saves_and_the_next_run_ends_with_the_same_weights(number, tmp_path):
     def send(example):
         os.kill(os.getpid(), number)

@@ -108,14 +108,15 @@ function listRow(entry) {
     row.setAttribute("aria-current", "true");
     view.chosen = entry;
     showDocument();
+    if (byId("document").getBoundingClientRect().top > innerHeight * 0.6) byId("document").scrollIntoView();
   });
   return row;
 }
 
-function showPage(page) {
+function showPage(page, chosen) {
   const [first, total] = [page * ROWS_PER_PAGE, view.found.length];
   const shown = view.found.slice(first, first + ROWS_PER_PAGE);
-  Object.assign(view, { page, chosen: shown[0] });
+  Object.assign(view, { page, chosen: chosen ?? shown[0] });
   byId("list").tBodies[0].replaceChildren(...shown.map(listRow));
   const [from, to, all] = [first + 1, first + shown.length, total].map((count) => count.toLocaleString("en"));
   byId("count").textContent = total ? `${from} to ${to} of ${all}` : "No document matches.";
@@ -128,19 +129,26 @@ function textsOf(entry) {
   return [entry.id, entry.text, entry.reference ?? "", ...entry.outputs.map(([text]) => text), ...(entry.pairs ?? []).flat(2)];
 }
 
-function refresh() {
-  const query = byId("search").value.trim();
-  view.pattern = query && query.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&").replace(/\s+/g, "\\s+");
-  const pattern = query && new RegExp(view.pattern, "iu");
+/** Straight and curly quotation marks match each other. */
+function patternOf(word) {
+  return word.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&").replace(/['‘’]/g, "['‘’]").replace(/["“”]/g, '["“”]');
+}
+
+/** If `kept` is still among the documents found, it stays open. */
+function refresh(kept) {
+  const words = (byId("search").value.match(/\S+/g) ?? []).sort((a, b) => b.length - a.length).map(patternOf);
+  const patterns = words.map((word) => new RegExp(word, "iu"));
+  view.pattern = words.join("|");
   const flaggedOnly = byId("only-unsupported").checked;
   view.found = view.entries.filter((entry) =>
     (!flaggedOnly || entry.outputs.some(([, marks]) => marks.length))
-    && (!pattern || textsOf(entry).some((text) => pattern.test(text))));
+    && patterns.every((pattern) => textsOf(entry).some((text) => pattern.test(text))));
   if (view.column !== null) {
     const valueOf = (entry) => (view.column ? scoreOf(entry, view.column - 1) : entry.id);
     view.found.sort((a, b) => compareValues(valueOf(a), valueOf(b), view.direction));
   }
-  showPage(0);
+  const place = view.found.indexOf(kept);
+  showPage(Math.floor(Math.max(place, 0) / ROWS_PER_PAGE), view.found[place]);
 }
 
 function addControls() {
@@ -159,7 +167,8 @@ function addControls() {
   byId("attention").append(...layout.attention.map(({ name }, place) => new Option(name, place)), new Option("none", ""));
   byId("attention").selectedIndex = Math.max(layout.attention.findLastIndex(({ parts }) => parts === 2), 0);
   byId("attention").addEventListener("change", showDocument);
-  for (const id of ["search", "metric", "only-unsupported"]) byId(id).addEventListener("input", refresh);
+  for (const id of ["search", "only-unsupported"]) byId(id).addEventListener("input", () => refresh());
+  byId("metric").addEventListener("input", () => refresh(view.chosen));
   byId("previous").addEventListener("click", () => showPage(view.page - 1));
   byId("next").addEventListener("click", () => showPage(view.page + 1));
 }

@@ -89,12 +89,36 @@ rule analyses:
         RUN_STEP
 
 
+rule marks:
+    """Each summary's copy rate and unsupported names and numbers, which the report always shows."""
+    input:
+        documents=shard("documents"),
+        summaries=lambda wildcards: [
+            f"<results>/{for_split('summaries', wildcards.split)}/{name}/{wildcards.shard}.parquet"
+            for name in names_of("shown")(wildcards)
+        ],
+        models=pretrained(NAME_TAGGER),
+    output:
+        "<results>/marks/{split}/{shard}.parquet",
+    log:
+        "<logs>/marks/{split}/{shard}.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        **cpu_job(COMPUTE),
+    params:
+        step=step("marks"),
+    shell:
+        RUN_STEP
+
+
 rule report:
     """One page that opens offline, and a folder with its tables and figures."""
     input:
         documents=all_documents,
         summaries=of_each("shown", "summaries"),
         scores=of_each("shown", "scores"),
+        marks=compared(lambda found: files([f"marks/{found.split}"] if found.shown else [])),
         qa_pairs=of_each("guided", lambda system: system.pairs_table),
         entities=all_entities(lambda found: any("entities" in system.reads for system in found.shown)),
         metrics=metrics_file,

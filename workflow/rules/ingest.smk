@@ -1,6 +1,9 @@
-from pipeline_steps.config.data import may_repeat_training, split_source
+from pipeline_steps.config.data import earlier_splits, split_source
 
 source = lambda wildcards: split_source(CONFIG.data, wildcards.split, CONFIG.seed)
+if_earlier = lambda split: lambda wildcards: (
+    files([f"documents/{split}"]) if split in earlier_splits(CONFIG.data, wildcards.split) else []
+)
 supplied_file = lambda wildcards: getattr(getattr(CONFIG.supplied, wildcards.table), wildcards.split)
 
 
@@ -29,9 +32,8 @@ rule fetch:
 checkpoint ingest:
     """One split's documents, cut into shards. Their number decides how many jobs follow."""
     input:
-        training=lambda wildcards: (
-            files(["documents/train"]) if may_repeat_training(CONFIG.data, wildcards.split) else []
-        ),
+        training=if_earlier("train"),
+        validation=if_earlier("validation"),
     output:
         output=directory("<results>/documents/{split}"),
         set_aside="<results>/set_aside/{split}.parquet",

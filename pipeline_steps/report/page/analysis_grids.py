@@ -20,7 +20,7 @@ def qa_grid(run: Run) -> Grid | None:
         ]
         for row in found
     ]
-    headers = ["System", "Exact match", "By chance", "F1", "By chance", "Questions"]
+    headers = ["System", "Exact match (%)", "By chance (%)", "F1", "By chance", "Questions"]
     notes = ["Chance picks one of the entities in the model's window at random.", _INTERVALS]
     return Grid("qa", headers, rows, notes + _bound_note(found), found) if found else None
 
@@ -57,7 +57,11 @@ def extractor_grid(run: Run) -> Grid | None:
         for system, of_system in by_system.items()
     ]
     notes = ["The share of the k best candidates that the oracle labels as positive.", _INTERVALS]
-    return Grid("extractor", ["Extractor of", "k", *_RANKERS.values()], rows, notes, found) if found else None
+    return (
+        Grid("extractor", ["Extractor of", "k", *(f"{name} (%)" for name in _RANKERS.values())], rows, notes, found)
+        if found
+        else None
+    )
 
 
 def _number(value: float, form: str = ",") -> Cell:

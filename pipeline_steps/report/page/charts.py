@@ -15,14 +15,14 @@ from pipeline_steps.tables import Row, read_provenance, read_rows
 
 _FAITHFULNESS = ("nli", "factcc", "questeval", "questeval_arithmetic", "questeval_package")
 _LOSSES = {
-    "summary_loss": "Summary likelihood, Ls",
-    "answer_loss": "QA task, Lc",
-    "alignment_loss": "Attention alignment, L_KL",
-    "margin_loss": "Max-margin, Lm",
-    "extractor_loss": "Sentence extractor, L_ext",
-    "abstracter_loss": "Abstracter, L_abs",
-    "coverage_loss": "Coverage, L_cov",
-    "inconsistency_loss": "Inconsistency, L_inc",
+    "summary_loss": "Summary likelihood loss (Ls)",
+    "answer_loss": "Question answering loss (Lc)",
+    "alignment_loss": "Attention alignment (L_KL)",
+    "margin_loss": "Margin loss (Lm)",
+    "extractor_loss": "Sentence extractor (L_ext)",
+    "abstracter_loss": "Abstracter (L_abs)",
+    "coverage_loss": "Coverage (L_cov)",
+    "inconsistency_loss": "Inconsistency (L_inc)",
     "train_lm": "Language model",
     "train_extractor": "Answer extractor",
 }

@@ -14,13 +14,10 @@ from typing import Any
 
 import pyarrow.parquet as pq
 
-from pipeline_steps.checking.mentions import DocumentMentions
 from pipeline_steps.guidance.selected_pairs import with_selected_pairs
-from pipeline_steps.metrics.copying import copy_rate
-from pipeline_steps.progress import in_blocks
+from pipeline_steps.report.marks import mark_summaries
 from pipeline_steps.report.page.run import CLEAN, Run
 from pipeline_steps.tables import Row, count_rows, join_rows, read_rows, shard_files
-from pipeline_steps.text.words import words
 
 OPENING_CHARACTERS = 200
 _SHARE_FOR_ENTRIES = 0.9
@@ -62,19 +59,17 @@ class DocumentView:
             )
             for system, table in run.summaries.items()
         ]
-        rows = zip(read_rows(run.documents), *systems, strict=True)
-        for block in in_blocks(rows, 256, self.total):
-            for row, *outputs in block:
-                mentions, source_words = DocumentMentions(row["document"]), words(row["document"])
-                shown = []
-                for tally, output in zip(self.tallies.values(), outputs, strict=True):
-                    summary = output["summary"] or ""
-                    marks = [(mention.start, mention.end) for mention in mentions.unsupported(summary)]
-                    tally[CLEAN].append(0.0 if marks else 100.0)
-                    tally["copy_rate"].append(copy_rate(words(summary), source_words))
-                    shown.append([summary, marks, [_rounded(output.get(metric)) for metric in self.metrics]])
-                opening = row["document"][:OPENING_CHARACTERS]
-                yield {"id": row["id"], "text": opening, "reference": row["summary"], "outputs": shown}
+        marks = read_rows(run.marks) if run.marks else mark_summaries(run.documents, list(run.summaries.values()))
+        for row, *outputs in zip(join_rows(read_rows(run.documents), marks), *systems, strict=True):
+            shown = []
+            found = zip(self.tallies.values(), outputs, row["copy_rates"], row["unsupported"], strict=True)
+            for tally, output, copied, unsupported in found:
+                tally[CLEAN].append(0.0 if unsupported else 100.0)
+                tally["copy_rate"].append(copied)
+                spans = [(span["start"], span["end"]) for span in unsupported]
+                shown.append([output["summary"] or "", spans, [_rounded(output.get(name)) for name in self.metrics]])
+            opening = row["document"][:OPENING_CHARACTERS]
+            yield {"id": row["id"], "text": opening, "reference": row["summary"], "outputs": shown}
 
     def _sources(self) -> Iterator[Row]:
         run = self.run

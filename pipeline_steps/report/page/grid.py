@@ -22,6 +22,7 @@ class Cell:
     best: bool = False
     bar: tuple[float, float, float] | None = None  # low, mean and high, from 0 to 100 within the column
     hint: str = ""
+    test: str = ""  # its p-value
 
 
 @dataclass(frozen=True)

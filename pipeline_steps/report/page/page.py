@@ -1,5 +1,6 @@
 """The report as one page that opens offline, and its tables and figures as files."""
 
+import base64
 import platform
 from collections.abc import Mapping
 from datetime import UTC, datetime
@@ -61,6 +62,7 @@ def write_report(page: Path, exports: Path, run: Run, costs: tuple[Grid, Grid], 
     templates = Environment(
         loader=FileSystemLoader(REPORT_ASSETS), autoescape=True, undefined=StrictUndefined, trim_blocks=True
     )
+    templates.globals["download"] = _download
     text = templates.get_template("report.html").render(
         run=run,
         grids=grids,
@@ -71,7 +73,8 @@ def write_report(page: Path, exports: Path, run: Run, costs: tuple[Grid, Grid], 
         papers=read_published(),
         exports=exports.name,
         built=datetime.now(UTC),
-        config=yaml.safe_dump(run.config, sort_keys=False, allow_unicode=True),
+        config=_as_yaml(run.config),
+        used=_as_yaml(run.settings_used),
         versions=_versions(),
         models=models,
         style=(REPORT_ASSETS / "report.css").read_text(encoding="utf-8"),
@@ -79,6 +82,21 @@ def write_report(page: Path, exports: Path, run: Run, costs: tuple[Grid, Grid], 
     )
     with atomically(page) as draft:
         draft.write_text(text, encoding="utf-8")
+
+
+def _download(grid: Grid, suffix: str) -> str:
+    """The file as an address, so that a page that was sent on its own still has it."""
+    return "data:text/plain;charset=utf-8;base64," + base64.b64encode(FORMATS[suffix](grid).encode()).decode()
+
+
+def _as_yaml(settings: dict[str, Any]) -> str:
+    def without_unset(value: Any) -> Any:
+        if not isinstance(value, dict):
+            return value
+        parts = {key: without_unset(part) for key, part in value.items()}
+        return {key: part for key, part in parts.items() if part not in (None, {})}
+
+    return yaml.safe_dump(shown, sort_keys=False, allow_unicode=True) if (shown := without_unset(settings)) else ""
 
 
 def _layout(run: Run, view: DocumentView, palette: Palette) -> dict[str, Any]:

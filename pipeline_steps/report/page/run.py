@@ -11,7 +11,7 @@ from pipeline_steps.config.metrics import ScoringSettings
 from pipeline_steps.config.validation import validate
 from pipeline_steps.metrics.results import compare_systems
 from pipeline_steps.metrics.statistics import Columns
-from pipeline_steps.tables import Row, read_rows
+from pipeline_steps.tables import Row, provenance_of, read_rows
 
 CLEAN = "without_unsupported"  # 100 for a summary with no name or number that its document lacks
 
@@ -29,6 +29,7 @@ class Run:
     metrics_file: Path | None
     analyses: Path | None
     trained: list[Path]
+    marks: Path | None = None
     tallied: tuple[Row, ...] = ()  # further rows of metrics, which the report measured itself
 
     @cached_property
@@ -46,6 +47,18 @@ class Run:
         baseline = next((row["baseline"] for row in self.metrics.values() if row["baseline"] in tallies), None)
         rows = compare_systems(tallies, baseline, {}, settings, self.config.get("seed", 1), self.lineup.upper_bounds)
         return replace(self, tallied=tuple(rows))
+
+    @property
+    def settings_used(self) -> dict[str, Any]:
+        """What unset settings came to: each system's search, and each model's steps."""
+        made = {system: provenance_of(table) for system, table in self.summaries.items()}
+        decoding = {system: one.settings["used"] for system, one in made.items() if one and "used" in one.settings}
+        training = {}
+        for folder in self.trained:
+            history = list(read_rows(folder / "history.parquet", ["step", "kept"]))
+            kept = max((row["step"] for row in history if row["kept"]), default=None)
+            training[folder.name] = {"steps": max(row["step"] for row in history), "kept step": kept}
+        return {"decoding": decoding, "training": training}
 
     def metric_names(self, detail: bool = False) -> list[str]:
         return list(dict.fromkeys(row["metric"] for row in self.metrics.values() if row["detail"] == detail))

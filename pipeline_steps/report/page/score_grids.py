@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from pipeline_steps.config.lineup import Sweep
-from pipeline_steps.metrics.catalog import LOWER_IS_BETTER, METRICS, TITLES
+from pipeline_steps.metrics.catalog import LOWER_IS_BETTER, METRICS, PERCENTAGES, TITLES
 from pipeline_steps.metrics.results import count_marks
 from pipeline_steps.report.page.grid import Cell, Grid
 from pipeline_steps.report.page.run import CLEAN, Run
@@ -28,7 +28,8 @@ def title(run: Run, metric: str) -> str:
         return "% clean"
     main, _, side = metric.rpartition("_")
     part = f"{TITLES[main]} {side}" if main in TITLES else metric.replace("_", " ").capitalize()
-    return TITLES.get(metric, part) + ("†" if run.stand_in(metric) else "")
+    unit = " (%)" if metric in PERCENTAGES else ""
+    return TITLES.get(metric, part) + unit + ("†" if run.stand_in(metric) else "")
 
 
 def system_cell(run: Run, system: str) -> Cell:
@@ -138,6 +139,7 @@ def _score_column(run: Run, systems: Sequence[str], metric: str) -> list[Cell]:
             note=f"{row['low']:.2f} to {row['high']:.2f}",
             best=row["mean"] == best and row["system"] not in run.lineup.upper_bounds,
             bar=(low, mean, high) if span else None,
+            test="" if p is None else "p < 0.001" if p < 0.001 else f"p = {p:.2g}",
             hint=f"{row['documents']:,} documents{compared}",
         )
 

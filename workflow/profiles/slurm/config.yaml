@@ -2,7 +2,7 @@
 executor: slurm
 jobs: 64
 local-cores: 2
-# A training job that stops before its time limit goes on in the next attempt.
+# For failures. A job that was preempted, or saved its work before its time limit, is submitted again in any case.
 retries: 3
 # Slurm's own requeue would run such a job twice.
 slurm-no-requeue: true
