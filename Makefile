@@ -28,7 +28,7 @@ lint: install
 	$(BIN)/snakemake --lint
 
 test: lint
-	$(BIN)/pytest
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 3 --dist loadgroup
 
 bench: install
 	$(BIN)/python -m pip install --quiet --constraint envs/constraints.txt --editable '.[dev,bench]'

@@ -1,7 +1,7 @@
 """The report's size and speed on all 11,490 CNN/DM test documents: python -m benchmarks.report_size DATA
 
 DATA holds cnndm_tokenized/test.jsonl.gz and system_outputs/cnndm_see2017.jsonl.gz. No model runs: the systems
-are lead3 and See et al.'s two, and each document gets eight made-up QA pairs.
+are the leads of one to seven sentences and See et al.'s two, and each document gets eight made-up QA pairs.
 """
 
 import argparse
@@ -16,11 +16,12 @@ from benchmarks.browser import chromium, open_report
 from benchmarks.timing import show, timed
 from pipeline_steps.config.lineup import Lineup
 from pipeline_steps.config.metrics import ScoringSettings
-from pipeline_steps.steps import metrics, report, score
+from pipeline_steps.steps import marks, metrics, report, score
 from pipeline_steps.tables import Provenance, Row, write_table
 from pipeline_steps.text.sentences import split_sentences
 
-SYSTEMS = ("lead3", "pointer_gen", "pointer_gen_cov")
+LEADS = {f"lead{count}": count for count in range(1, 8)}
+SYSTEMS = (*LEADS, "pointer_gen", "pointer_gen_cov")
 MADE = Provenance("benchmark")
 
 
@@ -39,7 +40,7 @@ def make_tables(data: Path, run: Path) -> None:
     pairs = []
     for row in documents:
         sentences = split_sentences(row["document"])
-        outputs[row["id"]]["lead3"] = "\n".join(sentences[:3])
+        outputs[row["id"]] |= {name: "\n".join(sentences[:count]) for name, count in LEADS.items()}
         for words in map(str.split, sentences[:8]):
             question = f"what {' '.join(words[2:10])}?"
             pairs.append({"id": row["id"], "question": question, "answer": " ".join(words[:2]), "selected": True})
@@ -51,6 +52,8 @@ def make_tables(data: Path, run: Path) -> None:
         scores = run / "scores" / system / "part-00000.parquet"
         score.main(run / "documents/test", summaries, scores, ["rouge"], ScoringSettings(), MADE)
     metrics.main([run / "scores" / s for s in SYSTEMS], run / "metrics.parquet", ScoringSettings(), 1, MADE)
+    tables = run / "documents/test", [run / "summaries" / system for system in SYSTEMS]
+    show("seconds for the marks, in one job", timed(marks.main, *tables, run / "marks/part-00000.parquet", MADE)[0])
 
 
 def build(run: Path) -> None:
@@ -62,6 +65,7 @@ def build(run: Path) -> None:
         guided=SYSTEMS[:1],
         qa_pairs=[run / "qa_pairs/test"],
         metrics=run / "metrics.parquet",
+        marks=run / "marks",
     )
 
 

@@ -27,3 +27,11 @@ def nlp():
     from pipeline_steps.text.spacy_models import load_spacy_model
 
     return load_spacy_model()
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Tests that share a costly fixture, or Slurm's ports, go to one process."""
+    for item in items:
+        shared = next((name for name in ("slurm", "finished") if name in item.fixturenames), item.path.name)
+        item.add_marker(pytest.mark.xdist_group(shared))

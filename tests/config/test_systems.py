@@ -70,7 +70,12 @@ def test_additions_change_no_job_of_another_system():
     before = planned_jobs()
     systems = ["other", "fes_no_margin", "fes_qa_only", "fes_oracle", "lead3", "baseline", "fes", "unified"]
     after = planned_jobs(systems=systems, custom_systems={"other": OUTSIDE}, seeds=[2], sweeps=[PAIRS])
-    assert {path for path in before if before[path] != after[path]} == {"metrics.parquet", "analyses", "report.html"}
+    assert {path for path in before if before[path] != after[path]} == {
+        "metrics.parquet",
+        "analyses",
+        "marks/test",
+        "report.html",
+    }
 
 
 def changed(section):
@@ -102,7 +107,15 @@ def test_a_system_s_own_setting_has_the_effect_that_it_would_have_for_the_whole_
 def test_no_summary_or_model_waits_for_the_analyses():
     jobs = planned_jobs(systems=["baseline", "fes"])
     assert set(jobs) - upstream(jobs, "metrics.parquet") == {
-        *("lm_probs/test", "oracle_labels/test", "probes/baseline", "probes/fes", "analyses", "report.html")
+        *(
+            "lm_probs/test",
+            "oracle_labels/test",
+            "probes/baseline",
+            "probes/fes",
+            "analyses",
+            "marks/test",
+            "report.html",
+        )
     }
     assert paths(planned_jobs(systems=["lead3", "baseline"]), "train_lm") == set()
 

@@ -199,9 +199,9 @@ def test_the_demo_corpus_is_clean(ingest):
 
 @pytest.mark.parametrize(
     ("corpus", "counts"),
-    [("cnndm", [1157, 997, 1293]), ("xsum", [996, 1485, 3333]), ("scitldr", [1988, 617, 618])],
+    [("cnndm", [1157, 997, 1293]), ("xsum", [996, 1485, 3333]), ("scitldr", [1988, 617, 617])],
 )
-def test_real_corpora_keep_every_row(ingest, shared_data, corpus, counts):
+def test_real_corpora_keep_every_row_but_a_copy_that_differs_in_its_markup(ingest, shared_data, corpus, counts):
     train = ingest(shared_data / corpus / "train.jsonl.gz")
     others = [ingest(shared_data / corpus / f"{s}.jsonl.gz", s, training=train.folder) for s in SPLITS[1:]]
     assert [len(result.rows) for result in (train, *others)] == counts

@@ -79,7 +79,7 @@ def test_changing_the_pairs_changes_what_the_summary_is_about():
 
 def test_a_plain_model_is_steered_as_generate_is_by_a_mask():
     example, stock = mixed_examples()[2], tiny_model("bart")
-    options = {"num_beams": 3, "max_length": 9, "min_length": 9}
+    options = {"no_repeat_ngram_size": 1, "num_beams": 3, "max_length": 9, "min_length": 9}
     [plain] = stock.generate(torch.tensor([example["source"]]), **options).tolist()
     mask = 30 * torch.from_numpy(focus_of(example))[None, None, None, :, SENTENCE]
     for layer in stock.model.decoder.layers:
@@ -87,7 +87,9 @@ def test_a_plain_model_is_steered_as_generate_is_by_a_mask():
             lambda _, args, kwargs: (args, kwargs | {"attention_mask": mask}), with_kwargs=True
         )
     [expected] = stock.generate(torch.tensor([example["source"]]), **options).tolist()
-    search = Search.for_model(stock.generation_config, 2, DecodingSettings(beams=3, min_length=9, max_length=9), 128)
+    search = Search.for_model(
+        stock.generation_config, 2, DecodingSettings(no_repeat_ngram=1, beams=3, min_length=9, max_length=9), 128
+    )
     model = SummarizerModel(adopt(tiny_model("bart")), PLAIN).to(best_device()).eval()
     [[best, *_]] = BeamSummarizer(model, search, 128, pair_strength=30).hypotheses([example])
     assert [2, *best.tokens] == expected != plain

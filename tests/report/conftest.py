@@ -27,7 +27,12 @@ def built_report(made_up_run):
     probes = [folder / "probes" / system for system in probed]
     analyses.main(documents, folder / "analyses", lineup, ScoringSettings(), 1, made, probed, probes, metrics=scored)
     report.main(
-        *(documents, folder / "report.html", folder / "report", {"name": "trial", "seed": 1, "note": ATTACK}),
+        *(
+            documents,
+            folder / "report.html",
+            folder / "report",
+            {"name": "trial", "seed": 1, "note": ATTACK, "decoding": {"beams": None}},
+        ),
         *(lineup, made),
         summaries=[folder / "summaries" / system for system in LISTED],
         scores=[folder / "scores" / system for system in LISTED],

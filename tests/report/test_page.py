@@ -1,5 +1,8 @@
 """The report in a real browser."""
 
+import re
+from urllib.request import urlopen
+
 import pytest
 
 from tests.report.made_up import ATTACK
@@ -92,3 +95,52 @@ def test_another_corpus_s_published_figures_are_folded_away(page):
     page.click("summary >> text=Published figures")
     assert "not measured here" in page.inner_text(".published")
     assert "46.91" in page.inner_text(".published")
+
+
+def test_the_results_show_p_values_and_download_from_the_page_itself(page, built_report):
+    assert "p < 0.001" in page.inner_text("[data-name=results]")
+    for suffix in ("csv", "tex"):
+        address = page.get_attribute(f"[download='results.{suffix}']", "href")
+        assert urlopen(address).read() == (built_report.parent / f"report/results.{suffix}").read_bytes()
+
+
+def test_dark_mode_is_followed(page):
+    def brightness():
+        style = page.evaluate("[getComputedStyle(document.body)].flatMap((s) => [s.backgroundColor, s.color])")
+        return [int(re.search(r"\d+", colour)[0]) > 128 for colour in style]
+
+    assert brightness() == [True, False]
+    page.emulate_media(color_scheme="dark")
+    assert brightness() == [False, True]
+
+
+def test_the_open_document_stays_open_when_the_score_changes(page):
+    page.click("#list th >> text=lead3")
+    page.click("#next")
+    page.click("#list >> text=doc-2")
+    page.select_option("#metric", index=1)
+    assert texts(page, "#document-id") == texts(page, "#list [aria-current] b") == ["doc-2"]
+
+
+def test_words_match_in_any_order_and_with_either_apostrophe(page):
+    for query in ("looked zebra", "onerror=’window"):
+        page.fill("#search", query)
+        assert len(texts(page, "#list b")) == 1
+    page.fill("#search", "zebra novak")
+    assert not texts(page, "#list b")
+
+
+def test_on_a_phone_every_link_is_in_reach_and_an_opened_document_comes_into_view(page):
+    page.set_viewport_size({"width": 360, "height": 500})
+    boxes = [link.bounding_box() for link in page.locator("nav a").all()]
+    assert len(boxes) == 8 and all(box["x"] + box["width"] <= 360 for box in boxes)
+    page.evaluate("document.getElementById('search').scrollIntoView()")
+    page.click("#list >> text=doc-1")
+    assert 0 <= page.locator("#document-id").bounding_box()["y"] < 200
+
+
+def test_losses_are_spelled_out_percentages_marked_and_no_setting_is_null(page):
+    assert "Ls is the reference summary's negative log-likelihood" in page.inner_text("#training")
+    assert "Copy rate (%)" in page.inner_text("[data-name=copying]")
+    assert "steps: 300\n    kept step: 200" in page.text_content("#used")
+    assert "seed: 1" in page.text_content("#config") and "null" not in page.text_content("#config")

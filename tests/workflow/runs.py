@@ -18,6 +18,11 @@ from tests.tiny import demo_rows
 
 ROOT = Path(__file__).parents[2]
 SNAKEMAKE = [sys.executable, "-m", "snakemake"]
+# The tests' Slurm keeps no accounts to ask, and the default pause between checks would be most of a test.
+THROUGH_SLURM = [
+    *("--profile", "workflow/profiles/slurm", "--slurm-status-command", "squeue"),
+    *("--slurm-init-seconds-before-status-checks", "1", "--seconds-between-status-checks", "1"),
+]
 DECODING = {"beams": 2, "min_length": 8, "max_length": 16, "no_repeat_ngram": 1}
 SYSTEMS = ["lead3", "baseline", "fes"]
 

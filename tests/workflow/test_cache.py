@@ -118,8 +118,8 @@ def test_forcing_a_stage_rewrites_its_tables_and_nothing_upstream(stage, finishe
 
 def test_forcing_recomputes_the_stage_and_what_follows_is_kept_if_the_rows_are_the_same(run):
     output = run.snakemake("-R", "oracle_labels")
-    assert output.count("[oracle_labels]") == 3 == output.count("were truncated to")
-    assert "results/run/models/fes is as it was made before" in output and "Training for" not in output
+    assert output.count("[oracle_labels/") == 3 == output.count("were truncated to")
+    assert "[models/fes] Reused" in output and "Training for" not in output
 
 
 def test_forcing_one_stage_alone_leaves_the_rest_in_place(run):

@@ -29,6 +29,7 @@ def test_jobs_take_different_gpus_and_a_killed_job_frees_its_own(tmp_path):
 def test_training_gpus_start_a_process_each(run, monkeypatch, tmp_path):
     """Without CUDA behind these numbers, the processes train on the CPU."""
     monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "98,99")
+    monkeypatch.setenv("FAITHSUM_ALLOW_CPU", "1")
     run.configure(compute={"training_gpus": 2})
     assert "6 steps of 3 documents, in torch.float32 on 2 x cpu" in run.snakemake("train_lm", "-R", "train_lm")
     assert run.rows("models/lm/history.parquet")[-1]["step"] == 6

@@ -1,15 +1,12 @@
-import os
 import re
 import shutil
 import subprocess
 import sys
-import tempfile
 import zipfile
-from pathlib import Path
 
 import pytest
 
-from tests.workflow.runs import ROOT, SYSTEMS, Run
+from tests.workflow.runs import ROOT, SYSTEMS, THROUGH_SLURM, Run
 
 ON_GPU = {
     "train_extractor",
@@ -22,23 +19,7 @@ ON_GPU = {
     "probe",
     "score",
 }
-ON_CPU = {"ingest", "entities", "oracle_labels", "metrics", "analyses", "report"}
-
-
-@pytest.fixture
-def slurm(monkeypatch):
-    if os.geteuid() or not all(map(shutil.which, ["slurmctld", "slurmd", "munged"])):
-        assert not os.environ.get("REQUIRE_SLURM"), "Slurm is not installed, or this is not root"
-        pytest.skip("a one-node Slurm needs root and the packages slurm-wlm and munge")
-    script = Path(__file__).with_name("slurm.sh")
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:  # a socket's path must be short
-        monkeypatch.setenv("SLURM_CONF", f"{folder}/slurm.conf")
-        monkeypatch.setenv("PATH", f"{folder}/bin", prepend=os.pathsep)
-        try:
-            subprocess.run([script, "start", folder], check=True)
-            yield
-        finally:
-            subprocess.run([script, "stop", folder], check=True)
+ON_CPU = {"ingest", "entities", "oracle_labels", "metrics", "analyses", "marks", "report"}
 
 
 @pytest.fixture
@@ -65,9 +46,7 @@ def test_smoke_runs_offline_through_slurm_on_the_right_partitions(slurm, smoke_f
     for folder in (run.results / "documents", run.folder / "results-store/ingest"):
         shutil.rmtree(folder)
     monkeypatch.setenv("HF_HUB_OFFLINE", "1")
-    # This Slurm keeps no accounts to ask, and the default pause between checks would be most of the test.
-    polling = ["--slurm-status-command", "squeue", "--slurm-init-seconds-before-status-checks", "1"]
-    run.snakemake("--profile", "workflow/profiles/slurm", *polling, "--seconds-between-status-checks", "1", cores=())
+    run.snakemake(*THROUGH_SLURM, cores=())
 
     requests = {}
     for job in subprocess.check_output(["scontrol", "--oneliner", "show", "job"], text=True).splitlines():

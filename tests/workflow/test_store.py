@@ -205,6 +205,7 @@ def test_a_run_of_release_0_2_opens_whole_and_its_baseline_is_not_trained_again(
     for table in earlier.results.rglob("*.parquet"):
         pd.read_parquet(table)
     assert "Summary by fes" in faithsum(earlier, "inspect", "results/run", "--id", "test-01")
+    earlier.snakemake("ingest")
     assert {path for path in earlier.planned() if path.startswith("models/")} == {"models/extractor", "models/fes"}
     earlier.configure(systems=["baseline"])
     assert stages_in(earlier.snakemake("generate")) == {"summaries/baseline"}
@@ -222,6 +223,7 @@ def test_a_model_of_release_0_2_is_not_taken_for_one_of_another_corpus_or_backbo
     write_jsonl(earlier.folder / "train.jsonl", demo_rows("train")[10:14])
     assert "Training for 16 steps" in earlier.snakemake("train_summarizer")
     (other.folder / "backbone/config.json").write_text((other.folder / "backbone/config.json").read_text() + " ")
+    other.snakemake("ingest")
     assert "models/baseline" in other.planned()
 
 
