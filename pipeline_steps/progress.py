@@ -94,7 +94,7 @@ def progress_bar(unit: str, total: int | None, done: int = 0, shown: bool = True
                 with every(0.2, lambda: bars.update(bar, completed=task.done)):
                     yield task.advance
         else:
-            with every(LOG_SECONDS, lambda: log.info("%s.", task)):
+            with every(LOG_SECONDS, lambda: log.info("%s.", str(task))):
                 yield task.advance
     finally:
         _tasks.pop()
@@ -114,7 +114,10 @@ def reported(name: str, file: Path) -> Iterator[None]:
     _tasks.append(Task())
     try:
         write()
-        with every(REFRESH_SECONDS, write), every(LOG_SECONDS, lambda: log.info("%s.", _tasks[-1], extra=_LOG_ONLY)):
+        with (
+            every(REFRESH_SECONDS, write),
+            every(LOG_SECONDS, lambda: log.info("%s.", str(_tasks[-1]), extra=_LOG_ONLY)),
+        ):
             yield
     finally:
         _tasks.pop()

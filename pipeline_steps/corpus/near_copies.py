@@ -23,11 +23,13 @@ _BEYOND_ASCII = re.compile(r"[^\x00-\x7f]+")
 
 
 class KnownDocuments:
-    """Takes about 400 bytes a document. Their texts wait on disk."""
+    """Takes about 500 bytes a document. Their texts wait on disk."""
 
     def __init__(self, documents: Iterable[str], folder: str | None = None) -> None:
         self._texts, self._ends, sketches = TemporaryFile(dir=folder), [0], bytearray()  # noqa: SIM115
+        self._exact: set[int] = set()  # a sketch can miss even these, in documents that are mostly boilerplate
         for letters in map(letters_of, documents):
+            self._exact.add(hash(letters))
             self._ends.append(self._ends[-1] + self._texts.write(letters))
             sketches += _sketch(letters).tobytes()
         self._sketches = np.frombuffer(sketches, np.uint32).reshape(-1, _BINS)
@@ -38,7 +40,9 @@ class KnownDocuments:
         self._texts.close()
 
     def holds(self, document: str) -> bool:
-        sketch = _sketch(letters := letters_of(document))
+        if hash(letters := letters_of(document)) in self._exact:
+            return True
+        sketch = _sketch(letters)
         values = sketch[sketch != _EMPTY]
         # A value that many documents share is boilerplate, and says little about which one this is.
         votes: Counter[int] = Counter()
