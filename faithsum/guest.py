@@ -3,11 +3,20 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from transformers.utils import logging
+
 from pipeline_steps.cores import sharing_cores
 from pipeline_steps.hardware import tuned_for_now
 
 
 @contextmanager
 def as_guest() -> Iterator[None]:
-    with tuned_for_now(), sharing_cores():
-        yield
+    verbosity, shows_bars = logging.get_verbosity(), logging.is_progress_bar_enabled()
+    logging.set_verbosity_error()  # its notes are about layers that we leave out or add on purpose
+    try:
+        with tuned_for_now(), sharing_cores():
+            yield
+    finally:
+        logging.set_verbosity(verbosity)
+        if shows_bars and not logging.is_progress_bar_enabled():
+            logging.enable_progress_bar()

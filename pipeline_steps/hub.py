@@ -14,6 +14,11 @@ from pipeline_steps.errors import UserError, damaged, first_line
 # Name to commit. A step loads the revisions that the `fetch` rule recorded for its run.
 pinned_revisions: dict[str, str] = {}
 
+# What transformers reads of a folder, which may also hold notes, logs and a trainer's checkpoints.
+CHECKPOINT_FILES = (
+    *("*config.json", "*token*.json", "vocab.*", "merges.txt", "*.model", "faithsum.json"),
+    *("*.safetensors", "pytorch_model*.bin", "*.index.json"),
+)
 _SMALL_FILES = ["*.json", "*.txt", "*.model"]
 _SUBFOLDERS = ["*/*"]
 # In order of preference: older checkpoints have no safetensors.
@@ -23,7 +28,7 @@ _WEIGHTS = ["*.safetensors", "pytorch_model*.bin"]
 def locate(name: str) -> Path:
     """The folder that holds a model. The network is used only if the cache lacks it."""
     folder = _find(name)
-    for file in (file for pattern in ("*.json", *_WEIGHTS) for file in folder.glob(pattern)):
+    for file in (file for pattern in CHECKPOINT_FILES for file in folder.glob(pattern)):
         _require_whole(file, file.stat().st_mtime_ns, file.stat().st_size)
     return folder
 
@@ -37,7 +42,7 @@ def _require_whole(file: Path, *_stamp: int) -> None:
                 json.load(stream)
             elif file.suffix == ".safetensors":
                 safe_open(file, "numpy")
-            elif stream.read(2) in (b"PK", b""):  # older checkpoints are no archives
+            elif file.suffix == ".bin" and stream.read(2) in (b"PK", b""):  # older checkpoints are no archives
                 zipfile.ZipFile(stream)
     except (ValueError, SafetensorError, zipfile.BadZipFile) as error:
         raise damaged(file, error, "Copy it again, or delete it if it was downloaded or a run made it.") from None

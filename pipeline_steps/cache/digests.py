@@ -10,17 +10,13 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from pipeline_steps.hub import CHECKPOINT_FILES
 from pipeline_steps.locations import is_shard, store_folder
 from pipeline_steps.tables import in_shard_order, open_shard
 
 LARGE_FILE = 2**20
 _LENGTH = 32
 _NOTES = ("readme", "license", "licence")
-# What transformers reads of a folder, which may also hold notes, logs and a trainer's checkpoints.
-_CHECKPOINT_FILES = (
-    *("*config.json", "*token*.json", "vocab.*", "merges.txt", "*.model", "faithsum.json"),
-    *("*.safetensors", "pytorch_model*.bin", "*.index.json"),
-)
 _known: dict[str, str] = {}
 
 # By name below their folder. A file on its own has the name "".
@@ -65,7 +61,7 @@ def digest_of_contents(files: Files) -> str:
 def digest_of_model(folder: Path) -> str:
     if (folder / "config.cfg").is_file():  # a spaCy pipeline
         return digest_of_contents(files_in(folder))
-    return digest_of_contents({file.name: file for pattern in _CHECKPOINT_FILES for file in folder.glob(pattern)})
+    return digest_of_contents({file.name: file for pattern in CHECKPOINT_FILES for file in folder.glob(pattern)})
 
 
 def _is_parquet(file: Path) -> bool:

@@ -21,7 +21,6 @@ from pipeline_steps.cache.pending import forced_mark
 from pipeline_steps.errors import UserError
 
 Job = Any
-Announcer = Callable[[list[Call], list[Call]], None]  # is told what will run, and what is reused
 EVERYTHING, OTHER_STAGES = "all", "other_stages"  # rules without work, which draw jobs into the DAG
 
 
@@ -34,11 +33,15 @@ class Verdict(Enum):
     UNCOUNTED = auto()  # it runs after `ingest`, and is judged when that has finished
 
 
+# Is told of the wanted jobs that have not finished, at the start and after each `ingest`.
+Observer = Callable[[list[tuple[Call, Verdict]]], None]
+
+
 class Scheduler:
-    def __init__(self, folder: RunFolder, settings: Any, stages: Collection[str], announce: Announcer) -> None:
+    def __init__(self, folder: RunFolder, settings: Any, stages: Collection[str], observe: Observer) -> None:
         """`settings` are Snakemake's for the DAG. A target among `stages` stands for all of that rule's jobs."""
         self.folder, self.verdicts = folder, dict[Any, Verdict]()
-        self.announce: Announcer | None = announce
+        self.observe = observe
         self.stages = {name for name in settings.targets if name in stages}
         forced = {*settings.forcerun, *(settings.targets if settings.forcetargets else ())}
         self.forced, self.forces_all = {*forced, *map(os.path.relpath, forced)}, settings.forceall
@@ -91,12 +94,8 @@ class Scheduler:
                 spared.add(job)
             elif call_of(job) and verdict is not Verdict.LEFT_TO_SNAKEMAKE:
                 dag.forcefiles.update(job.output)
-        # What follows `ingest` is known once it has finished.
-        if self.announce and Verdict.UNCOUNTED not in (self._verdict(dag, job) for job in wanted):
-            calls = {job: call for job in self._in_order(dag, wanted) if (call := call_of(job))}
-            to_run = [call for job, call in calls.items() if job not in spared]
-            self.announce(to_run, [call for job, call in calls.items() if job in spared and not dag.finished(job)])
-            self.announce = None
+        calls = [(job, call) for job in self._in_order(dag, wanted) if (call := call_of(job))]
+        self.observe([(call, self.verdicts[_name_of(job)]) for job, call in calls if not dag.finished(job)])
         return spared
 
     def _scope(self, dag: DAG) -> tuple[set[Job], set[Job]]:

@@ -26,16 +26,13 @@ def load_encoder(kind: Any, name: str, precision: Precision, **changes: Any) -> 
     """`kind` is one of transformers' Auto classes. Weights that the checkpoint lacks are never made up."""
     logging.disable_progress_bar()
     read_config(name)
-    device, verbosity = best_device(), logging.get_verbosity()
-    logging.set_verbosity_error()
+    device = best_device()
     try:
         model, report = kind.from_pretrained(
             locate(name), dtype=resolve_dtype(precision, device), output_loading_info=True, **changes
         )
     except ValueError as error:
         raise UserError(f'The model "{name}" does not suit this metric: {str(error).splitlines()[0]}') from error
-    finally:
-        logging.set_verbosity(verbosity)
     # Masked language models are saved without a pooler, which a bare encoder's token vectors do not use.
     if missing := sorted(key for key in report["missing_keys"] if not key.startswith("pooler.")):
         raise UserError(

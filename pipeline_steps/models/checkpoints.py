@@ -6,7 +6,7 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 from transformers import AutoConfig, AutoModelForSeq2SeqLM
-from transformers.utils.logging import disable_progress_bar, get_verbosity, set_verbosity, set_verbosity_error
+from transformers.utils.logging import disable_progress_bar
 
 from pipeline_steps.errors import UserError
 from pipeline_steps.hub import locate
@@ -25,12 +25,7 @@ def load_pretrained(name: str | Path, **config_changes: Any) -> Pretrained:
     family = AutoConfig.from_pretrained(folder).model_type
     if family not in _FAMILIES:
         raise UserError(f'"{name}" is a {family} model. Name a BART, PEGASUS or T5 checkpoint.')
-    verbosity = get_verbosity()
-    set_verbosity_error()  # its notes are about layers that we leave out or add on purpose
-    try:
-        return AutoModelForSeq2SeqLM.from_pretrained(folder, dtype=torch.float32, **config_changes)
-    finally:
-        set_verbosity(verbosity)
+    return AutoModelForSeq2SeqLM.from_pretrained(folder, dtype=torch.float32, **config_changes)
 
 
 def adopt(pretrained: Pretrained) -> Transformer:

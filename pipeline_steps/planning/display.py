@@ -15,6 +15,7 @@ from rich.console import Console
 from rich.text import Text
 
 from pipeline_steps.cache.call import Call
+from pipeline_steps.cache.scheduling import Verdict
 from pipeline_steps.locations import is_shard
 from pipeline_steps.progress import LOG_SECONDS, every, new_bars
 
@@ -22,7 +23,22 @@ from pipeline_steps.progress import LOG_SECONDS, every, new_bars
 _ROUTINE = {"job_info", "job_started", "job_finished", "run_info", "resources_info", "workflow_started"}
 
 
-def print_plan(to_run: Iterable[Call], reused: Iterable[Call]) -> None:
+class Announcer:
+    """Says what will run before any training starts, and again if the last `ingest` shows that less need run."""
+
+    def __init__(self) -> None:
+        self.reused: list[Path] | None = None
+
+    def tell(self, jobs: list[tuple[Call, Verdict]]) -> None:
+        is_known = all(verdict is not Verdict.UNCOUNTED for _, verdict in jobs)
+        may_train = any(call.step.startswith("train_") and verdict is not Verdict.UNCOUNTED for call, verdict in jobs)
+        reused = [call for call, verdict in jobs if verdict is Verdict.CURRENT]
+        if (is_known or may_train) and self.reused != (outputs := sorted(call.output for call in reused)):
+            self.reused = outputs
+            _print_plan([call for call, verdict in jobs if verdict is not Verdict.CURRENT], reused)
+
+
+def _print_plan(to_run: Iterable[Call], reused: Iterable[Call]) -> None:
     for heading, calls in (("Reused", reused), ("To run", to_run)):
         stages: dict[str, dict[str, None]] = {}
         for call in calls:

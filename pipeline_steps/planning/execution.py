@@ -3,6 +3,7 @@
 import json
 import os
 import sys
+from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -13,8 +14,9 @@ from pydantic_core import to_jsonable_python
 from snakemake.exceptions import WorkflowError
 
 from pipeline_steps import hub
+from pipeline_steps.cache.call import Call
 from pipeline_steps.cache.pending import holding, refusals
-from pipeline_steps.cache.scheduling import Scheduler, call_of
+from pipeline_steps.cache.scheduling import Scheduler, Verdict, call_of
 from pipeline_steps.config.data import split_source
 from pipeline_steps.config.loading import load_config
 from pipeline_steps.corpus.selection import select
@@ -22,7 +24,7 @@ from pipeline_steps.corpus.sources import HUB_PREFIX, find_files
 from pipeline_steps.errors import UserError
 from pipeline_steps.files import atomically
 from pipeline_steps.locations import PACKAGE, store_folder
-from pipeline_steps.planning.display import print_plan, showing_progress
+from pipeline_steps.planning.display import Announcer, showing_progress
 from pipeline_steps.planning.plan import Plan
 from pipeline_steps.tables import count_rows
 from pipeline_steps.text.spacy_models import locate_spacy_model
@@ -47,7 +49,18 @@ def _execute(workflow: Any, plan: Plan, execute: Callable[..., Any], arguments: 
     config, folder, executor = plan.config, plan.folder, arguments["executor_plugin"].common_settings
     print(f"Run {config.name}, preset {config.preset or 'none'}, into {folder.path}/", file=sys.stderr)
     stages = [rule.name for rule in workflow.rules if hasattr(rule.params, "step")]
-    scheduler = Scheduler(folder, workflow.dag_settings, stages, print_plan)
+    announcer, unread = Announcer(), set(config.evaluate)
+
+    def observe(jobs: list[tuple[Call, Verdict]]) -> None:
+        """A split to evaluate is ingested last, and training must not start before a fault in it shows."""
+        new = {call.output.name for call, verdict in jobs if call.step == "ingest" and verdict is not Verdict.CURRENT}
+        for source in (split_source(config.data, split, config.seed) for split in new & unread):
+            if folder.writes and not source.path.startswith(HUB_PREFIX):
+                deque(select(source), maxlen=0)
+        unread.clear()
+        announcer.tell(jobs)
+
+    scheduler = Scheduler(folder, workflow.dag_settings, stages, observe)
     # Outputs appear whole, so a killed run needs neither --rerun-incomplete nor --unlock.
     workflow.dag_settings.force_incomplete, workflow.execution_settings.lock = True, False
     folder.writes = not (executor.dryrun_exec or executor.touch_exec)
@@ -79,7 +92,7 @@ def _execute(workflow: Any, plan: Plan, execute: Callable[..., Any], arguments: 
 
 
 def check_files(plan: Plan) -> None:
-    """Find each of the user's files, and read a row of those to evaluate, so that no training precedes a fault."""
+    """Find each of the user's files, so that a missing one is named by its key."""
     config = plan.config
     sources = {
         split: split_source(config.data, split, config.seed) for split in (*config.data.splits, *config.evaluate)
@@ -96,9 +109,6 @@ def check_files(plan: Plan) -> None:
                 find_files(path)
         except UserError as error:
             raise UserError(f"{key}: {error}") from None
-    for split in config.evaluate:
-        if not sources[split].path.startswith(HUB_PREFIX):
-            next(select(sources[split]), None)
 
 
 def _download_again(dag: Any) -> None:
