@@ -45,6 +45,11 @@ class Call:
     def output(self) -> Path:
         return self.outputs["output"]
 
+    @property
+    def keyed_settings(self) -> dict[str, Any]:
+        """A run must resume, and keep its models, after `compute` was changed to fit the hardware."""
+        return {name: value for name, value in self.settings.items() if name != "compute"}
+
     @cached_property
     def code_version(self) -> str:
         version = identify_code(self.script, (file for file in self.code if file.suffix == ".py"), self.unused_code)
@@ -62,7 +67,7 @@ class Call:
         recipe = {
             "step": self.step,
             "code": code_version or self.code_version,
-            "settings": _as_keyed(without_additions(self.settings), contents),
+            "settings": _as_keyed(without_additions(self.keyed_settings), contents),
             "inputs": {name: [digest_of_contents(find(path)) for path in paths] for name, paths in self.inputs.items()},
             "models and sources": sorted({*revisions.values(), *contents.values()}),
         }

@@ -18,6 +18,7 @@ from pipeline_steps.planning.comparison import Comparison
 from pipeline_steps.planning.plan import Plan, Wildcards, split_of_job
 from pipeline_steps.systems.system import TRAINING_SPLITS, System
 from pipeline_steps.tables import shard_name
+from pipeline_steps.text.spacy_models import DEFAULT_MODEL
 
 Paths = Callable[[Wildcards], list[str]]
 # Snakemake knows these only as whole folders, since one job writes all of their shards.
@@ -28,13 +29,13 @@ class Directives:
     def __init__(self, plan: Plan) -> None:
         self.plan, self.results = plan, plan.folder.path
         self.fetched_names: dict[str, tuple[str, str]] = {}
-        config = plan.config
-        for system in plan.systems.values():
-            qa = system.config.qa
-            names = system.config.model.backbone, system.config.extractor.encoder, system.row.checkpoint
-            self.fetch(*names, qa.generator.model, qa.answerer.model, *getattr(system.training, "pretrained", ()))
-        self.fetch(config.model.backbone, config.extractor.encoder, config.qa.generator.model, config.qa.answerer.model)
-        self.fetch(config.entities.spacy_model, kind="spacy")
+        # `fetch` must know every label before any job names it, since a job on Slurm sees only its own rule.
+        for config in (plan.config, *(system.config for system in plan.systems.values())):
+            self.fetch(
+                config.model.backbone, config.extractor.encoder, config.qa.generator.model, config.qa.answerer.model
+            )
+        self.fetch(*(system.row.checkpoint for system in plan.systems.values()))
+        self.fetch(plan.config.entities.spacy_model, DEFAULT_MODEL, kind="spacy")
 
     def setting(self, key: str) -> Callable[[Wildcards], Any]:
         """Of the config, with dots between its parts."""

@@ -1,8 +1,6 @@
 """What each kind of job asks of a machine or of Slurm."""
 
-import json
 from collections.abc import Callable
-from dataclasses import asdict
 from functools import partial
 from typing import Any
 
@@ -34,10 +32,6 @@ def either_job(compute: ComputeSettings, uses_gpu: Callable[[Any], bool]) -> dic
 
 def _choose(uses_gpu: Callable[[Any], bool], with_gpu: Any, without: Any, wildcards: Any) -> Any:
     return with_gpu if uses_gpu(wildcards) else without
-
-
-def as_json(compute: ComputeSettings) -> str:
-    return json.dumps(asdict(compute))
 
 
 def training_job(compute: ComputeSettings) -> dict[str, Any]:

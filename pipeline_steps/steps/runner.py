@@ -68,8 +68,7 @@ def _run(main: Callable[..., None], script: Path, job_name: str, options: dict[s
     paths = {name: value if isinstance(value, list) else [value] for name, value in options.items()}
     outputs = {name: paths[name][0] for name in _OUTPUTS if name in paths}
     inputs = {name: value for name, value in paths.items() if name not in (*given, *outputs)}
-    # A run must resume, and keep its models, after `compute` was changed to fit the hardware.
-    call = Call(script, {name: given[name] for name in given if name != "compute"}, inputs, outputs, **common)
+    call = Call(script, given, inputs, outputs, **common)
     key, rank = call.key(), os.environ.get(RANK)
     with ExitStack() as held:
         if call.run and rank is None:
@@ -78,7 +77,7 @@ def _run(main: Callable[..., None], script: Path, job_name: str, options: dict[s
                 return
         hub.pinned_revisions.update(models := call.revisions())
         if "provenance" in hints:
-            recorded = to_jsonable_python({name: settings[name] for name in call.settings})
+            recorded = to_jsonable_python({name: settings[name] for name in call.keyed_settings})
             made = Provenance(call.step, recorded, models, call.code_version, call.sources_digest, key=key)
             settings["provenance"] = made
         if len(claimed := held.enter_context(claim_gpus(gpus))) > 1:

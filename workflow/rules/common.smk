@@ -3,7 +3,7 @@
 from pipeline_steps.locations import ASSETS, for_split, split_of
 from pipeline_steps.planning.directives import Directives, one_of
 from pipeline_steps.planning.plan import split_of_job
-from pipeline_steps.planning.resources import as_json, cpu_job, either_job, gpu_job, training_job
+from pipeline_steps.planning.resources import cpu_job, either_job, gpu_job, training_job
 from pipeline_steps.text.spacy_models import DEFAULT_MODEL
 
 directives = Directives(plan)
@@ -15,11 +15,9 @@ compared, of_each, names_of = directives.compared, directives.of_each, directive
 CONFIG, COMPUTE = plan.config, plan.config.compute
 ENVIRONMENT = str(ASSETS / "envs" / "faithsum.yaml")
 # The spaCy pipeline that the rules for names and numbers use.
-NAME_TAGGER = directives.fetch(DEFAULT_MODEL, kind="spacy") and DEFAULT_MODEL
+NAME_TAGGER = DEFAULT_MODEL
 
 RUN_STEP = "{params.step} --gpus {resources.gpu} --log {log:q}"
-COMPUTE_JSON = as_json(COMPUTE)
-RUN_TRAINING = RUN_STEP + " --compute {COMPUTE_JSON:q}"
 
 
 pathvars:

@@ -22,9 +22,10 @@ rule train_extractor:
             pairs=setting("qa.pairs"),
             settings=setting("extractor"),
             seed=setting("seed"),
+            compute=COMPUTE,
         ),
     shell:
-        RUN_TRAINING
+        RUN_STEP
 
 
 rule train_lm:
@@ -48,9 +49,10 @@ rule train_lm:
             max_target_tokens=setting("model.max_target_tokens"),
             settings=setting("lm"),
             seed=setting("seed"),
+            compute=COMPUTE,
         ),
     shell:
-        RUN_TRAINING
+        RUN_STEP
 
 
 rule train_summarizer:
@@ -81,12 +83,13 @@ rule train_summarizer:
             fes=trained_with("fes"),
             settings=trained_with("settings"),
             seed=trained_with("seed"),
+            compute=COMPUTE,
             entity_settings=trained_with("entity_settings"),
             qa_settings=trained_with("qa_settings"),
             unused_code=lambda wildcards: plan.training_of(wildcards).unused_code,
         ),
     shell:
-        RUN_TRAINING
+        RUN_STEP
 
 
 rule vocabulary:
@@ -132,6 +135,7 @@ rule train_unified:
             design=trained_with("design"),
             settings=trained_with("settings"),
             seed=trained_with("seed"),
+            compute=COMPUTE,
         ),
     shell:
-        RUN_TRAINING
+        RUN_STEP
