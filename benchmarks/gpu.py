@@ -158,7 +158,7 @@ def compare_resumed(new: Builder, examples: list[Row]) -> None:
         def __getitem__(self, index):
             self.reads += 1
             if self.reads == 10:
-                os.kill(os.getpid(), signal.SIGURG)
+                os.kill(os.getpid(), signal.SIGTERM)
             return super().__getitem__(index)
 
     def train(training: list[Row], checkpoint: Path) -> tuple[torch.Tensor, float]:

@@ -5,7 +5,7 @@ data:
   train: data/cnndm/train.jsonl.gz
   validation: data/cnndm_random/validation.jsonl.gz
   test: data/cnndm_random/test.jsonl.gz
-  limit: {train: 400, validation: 48, test: 300}
+  limit: {train: 400, validation: 48, test: 150}
 systems: [bart_cnn, with_extractor, with_oracle]
 custom_systems:
   bart_cnn: {checkpoint: facebook/bart-large-cnn}

@@ -75,6 +75,8 @@ def open_shard(file: Path) -> Iterator[pq.ParquetFile]:
     except (pa.ArrowInvalid, OSError) as error:
         if isinstance(error, FileNotFoundError | PermissionError):
             raise
+        if file.suffix != ".parquet":
+            raise UserError(f"{file} is not a readable Parquet table. Name a table under results/.") from None
         raise damaged(file, error, "Run snakemake to have it restored or made again.") from None
 
 

@@ -58,7 +58,7 @@ class TrainingJob:
                 self._write_history(draft / "history.parquet", state)
         training.close()
         validation.close()
-        trainer.accelerator.end_training()
+        trainer.close()
         return state
 
     def _write_history(self, path: Path, state: State) -> None:

@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from statistics import fmean
-from typing import Protocol
+from typing import Any, Protocol
 
 import numpy as np
 import torch
@@ -64,7 +64,7 @@ class Trainer:
         is_fixed = self.device.type == "cpu" and any(getattr(module, "dropout_rate", 0) for module in model.modules())
         chosen = None if is_fixed else compute.tokens_per_batch
         self.tokens_per_batch = chosen or _tokens_that_fit(model, self.device)
-        self.shared_model = self.accelerator.prepare_model(model)
+        self.shared_model: Any = self.accelerator.prepare_model(model)
         self.optimizer = _optimizer(model, settings)
 
     def fit(self, training: Dataset, validation: Dataset, checkpoint: Path, criterion: str = "loss") -> State:
@@ -135,6 +135,12 @@ class Trainer:
             set_weights(self.model, state.best_weights)
         log.info("Kept step %d, where validation %s was %.4f.", state.best_step, criterion, state.best_value)
         return state
+
+    def close(self) -> None:
+        """The wrapper must go before the process group. As its last owner, it can deadlock with Gloo's threads."""
+        self.shared_model = None
+        self.accelerator.free_memory()
+        self.accelerator.end_training()
 
     def step(self, examples: list[Row], number: int, rate_factor: float) -> dict[str, float]:
         """One optimizer step. Returns each term's mean per document."""

@@ -71,7 +71,7 @@ def edit(tmp_path, monkeypatch):
         ("training/loop.py", "The one training loop.", "Our loop."),
         ("training/loop.py", "One optimizer step.", "A step."),
         ("config/training.py", "Gradients are clipped", "We clip gradients"),
-        ("progress.py", "> 60", "> 30"),
+        ("progress.py", "< 90", "< 30"),
         ("models/unified/model.py", "import torch", "import os, torch"),
     ],
 )

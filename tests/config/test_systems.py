@@ -157,7 +157,7 @@ def test_a_steered_checkpoint_trains_only_the_extractor_and_the_oracle_s_is_an_u
     custom["predicted"] = {"base": "oracle", "pairs": "extractor"}
     jobs = planned_jobs(systems=list(custom), custom_systems=custom)
     assert {path for path in jobs if path.startswith("models/")} == {"models/extractor"}
-    assert "documents/validation" not in upstream(jobs, "summaries/oracle")
+    assert "models/extractor" not in upstream(jobs, "summaries/oracle")
     assert jobs["metrics.parquet"]["upper_bounds"] == ["oracle"]
 
 

@@ -66,7 +66,7 @@ def test_summarize_takes_files_and_tables_together(tmp_path):
 
 @pytest.mark.parametrize(
     "piped",
-    [b"It rained.\n", gzip.compress(b'{"text": "It rained."}'), "id;text\n1;It rained.".encode("utf-16")],
+    [b"It rained.\n", gzip.compress(b'{"text": "It rained."}', mtime=0), "id;text\n1;It rained.".encode("utf-16")],
 )
 def test_standard_input_is_read_without_heavy_imports(piped):
     script = (

@@ -5,7 +5,7 @@ from types import SimpleNamespace
 import pytest
 
 from faithsum.scoring import parse_settings, score
-from pipeline_steps.decoding.questions import Answer
+from pipeline_steps.decoding.questions import Answer, Question
 from pipeline_steps.errors import UserError
 from pipeline_steps.metrics import questeval_package
 from pipeline_steps.metrics.examples import Example
@@ -27,7 +27,7 @@ def settings(tiny_checkpoints):
 def scripted(kind, settings):
     """A question is its answer, and is answered if the context holds it."""
     metric = kind(parse_settings({"questeval": settings}, "test"))
-    metric.generator = SimpleNamespace(ask=lambda answers, contexts: list(answers))
+    metric.generator = SimpleNamespace(ask=lambda answers, contexts: [Question(answer, 1.0) for answer in answers])
     metric.answerer = SimpleNamespace(
         answer=lambda questions, contexts: [
             Answer(q, 0.9) if q in context else Answer("unanswerable", 0.3)
