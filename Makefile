@@ -28,7 +28,7 @@ lint: install
 	$(BIN)/snakemake --lint
 
 test: lint
-	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 3 --dist loadgroup
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 3 --dist loadgroup --no-loadscope-reorder
 
 bench: install
 	$(BIN)/python -m pip install --quiet --constraint envs/constraints.txt --editable '.[dev,bench]'

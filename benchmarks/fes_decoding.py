@@ -3,7 +3,7 @@
 from benchmarks.corpus import fes_examples, parser_with_corpus
 from benchmarks.timing import show, timed
 from pipeline_steps.config.decoding import DEFAULT_CHECKPOINT, DecodingSettings
-from pipeline_steps.config.model import FesSettings
+from pipeline_steps.config.model import PAPER, FesSettings
 from pipeline_steps.decoding.inference import for_inference
 from pipeline_steps.decoding.summarizer import BeamSummarizer
 from pipeline_steps.models.summarizer import SummarizerModel
@@ -13,10 +13,11 @@ def main() -> None:
     parser = parser_with_corpus(__doc__)
     parser.add_argument("--model", default=DEFAULT_CHECKPOINT)
     parser.add_argument("--documents", type=int, nargs="+", default=[1, 16])
+    parser.add_argument("--paper", action="store_true", help="time `fes_paper`")
     options = parser.parse_args()
     *examples, warm_up = fes_examples(options.corpus, max(options.documents) + 1, options.model)
     plain = BeamSummarizer.load(options.model, DecodingSettings())
-    model = for_inference(SummarizerModel(plain.model.backbone, FesSettings()), "auto")
+    model = for_inference(SummarizerModel(plain.model.backbone, PAPER if options.paper else FesSettings()), "auto")
     fes = BeamSummarizer(model, plain.search, plain.max_source_tokens, pair_strength=0)
     fes.hypotheses([warm_up])
     show("documents", "backbone, seconds each", "FES, seconds each", "slower by, %")

@@ -24,7 +24,7 @@ from benchmarks.peers import generate_in_batches, now, our_steps, seq2seq_traine
 from benchmarks.timing import show
 from pipeline_steps.config.compute import ComputeSettings
 from pipeline_steps.config.decoding import DecodingSettings
-from pipeline_steps.config.model import PLAIN, FesSettings
+from pipeline_steps.config.model import PAPER, PLAIN, FesSettings
 from pipeline_steps.config.training import TrainingSettings
 from pipeline_steps.decoding.beam import Search
 from pipeline_steps.decoding.inference import for_inference
@@ -104,6 +104,7 @@ def compare_precisions(new: Builder, examples: list[Row]) -> None:
 def compare_training(new: Builder, examples: list[Row], batch: int, peer_batches: list[int]) -> None:
     show("training in bf16", "tokens a second", "documents a second", "peak memory")
     contenders = [("faithsum baseline", our_steps, PLAIN, False), ("faithsum fes", our_steps, FesSettings(), False)]
+    contenders.append(("faithsum fes_paper", our_steps, PAPER, False))
     contenders += [(f"Seq2SeqTrainer, {size} a pass", seq2seq_trainer_steps, size, True) for size in peer_batches]
     contenders += [("the last, without cuDNN's attention", seq2seq_trainer_steps, peer_batches[-1], False)]
     for name, steps, choice, cudnn in contenders:
@@ -137,6 +138,7 @@ def compare_decoding(new: Builder, examples: list[Row], peer_batches: list[int])
     contenders = {
         "faithsum baseline": partial(our_decoder, new, PLAIN, "bf16"),
         "faithsum fes": partial(our_decoder, new, FesSettings(), "bf16"),
+        "faithsum fes_paper": partial(our_decoder, new, PAPER, "bf16"),
         **{f"generate, batch {size}": partial(their_decoder, new, size, torch.bfloat16) for size in peer_batches},
     }
     for name, load in contenders.items():

@@ -10,7 +10,7 @@ from typing import Any
 from benchmarks.corpus import fes_examples, parser_with_corpus
 from benchmarks.peers import our_steps, seq2seq_trainer_steps
 from benchmarks.timing import in_own_process, show
-from pipeline_steps.config.model import PLAIN, FesSettings
+from pipeline_steps.config.model import PAPER, PLAIN, FesSettings
 from pipeline_steps.models.checkpoints import load_pretrained
 
 
@@ -32,6 +32,7 @@ def main() -> None:
     contenders: list[tuple[str, Any, Any]] = [
         ("faithsum baseline", our_steps, PLAIN),
         ("faithsum fes", our_steps, FesSettings()),
+        ("faithsum fes_paper", our_steps, PAPER),
         *((f"Seq2SeqTrainer, {size} a pass", seq2seq_trainer_steps, size) for size in options.trainer_batches),
     ]
     show("trainer", "documents a second", "peak GB")

@@ -31,7 +31,11 @@ def nlp():
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """Tests that share a costly fixture, or Slurm's ports, go to one process."""
+    """Tests that share a costly fixture, or Slurm's ports, go to one process. They take longest, so they go first."""
+
+    def shared_fixture(item):
+        return next((name for name in ("slurm", "finished") if name in item.fixturenames), "")
+
+    items.sort(key=shared_fixture, reverse=True)
     for item in items:
-        shared = next((name for name in ("slurm", "finished") if name in item.fixturenames), item.path.name)
-        item.add_marker(pytest.mark.xdist_group(shared))
+        item.add_marker(pytest.mark.xdist_group(shared_fixture(item) or item.path.name))

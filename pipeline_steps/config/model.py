@@ -47,3 +47,4 @@ class FesSettings:
 
 
 PLAIN = FesSettings(questions=False, steering=False, entity_attention=False, margin_weight=0)
+PAPER = FesSettings(steering=False, entity_attention=True)

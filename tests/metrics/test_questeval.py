@@ -5,6 +5,7 @@ from types import SimpleNamespace
 import pytest
 
 from faithsum.scoring import parse_settings, score
+from pipeline_steps.decoding.prompted import Completion
 from pipeline_steps.decoding.questions import Answer, Question
 from pipeline_steps.errors import UserError
 from pipeline_steps.metrics import questeval_package
@@ -39,7 +40,9 @@ def scripted(kind, settings):
 
 
 def weigh(metric):
-    metric.weighter.complete = lambda fields, _: [("", 0.8 if f["answer"] == "Obama" else 0.1) for f in fields]
+    metric.weighter.complete = lambda fields, _: [
+        Completion("", 1, 0.8 if f["answer"] == "Obama" else 0.1) for f in fields
+    ]
     return metric
 
 
