@@ -87,7 +87,7 @@ class RunFolder:
                 continue
             if not still_current or (is_shard(path) and not (documents / path.name).exists()):
                 result = Result.in_run(self.path, {"output": path})
-                if result.read_record() or provenance_of(path):  # else a user's own rule wrote it
-                    record = result.read_record()
+                record = result.read_record()
+                if record or provenance_of(path):  # else a user's own rule wrote it
                     exports = {"exports": path.with_suffix("")} if record and "exports" in record.outputs else {}
                     Result.in_run(self.path, result.outputs | exports).withdraw()

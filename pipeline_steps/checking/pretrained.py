@@ -10,7 +10,7 @@ from transformers import AutoConfig
 from transformers.utils import logging
 
 from pipeline_steps.config.precision import Precision
-from pipeline_steps.errors import UserError
+from pipeline_steps.errors import UserError, first_line
 from pipeline_steps.hardware import best_device, resolve_dtype
 from pipeline_steps.hub import locate
 
@@ -32,7 +32,7 @@ def load_encoder(kind: Any, name: str, precision: Precision, **changes: Any) -> 
             locate(name), dtype=resolve_dtype(precision, device), output_loading_info=True, **changes
         )
     except ValueError as error:
-        raise UserError(f'The model "{name}" does not suit this metric: {str(error).splitlines()[0]}') from error
+        raise UserError(f'The model "{name}" does not suit this metric: {first_line(error)}') from error
     # Masked language models are saved without a pooler, which a bare encoder's token vectors do not use.
     if missing := sorted(key for key in report["missing_keys"] if not key.startswith("pooler.")):
         raise UserError(

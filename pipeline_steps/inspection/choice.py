@@ -7,7 +7,7 @@ from pathlib import Path
 import pyarrow as pa
 from rich.console import Console
 
-from pipeline_steps.errors import UserError
+from pipeline_steps.errors import UserError, first_line
 from pipeline_steps.inspection.document import show_document
 from pipeline_steps.inspection.lookup import is_table, tables_under
 from pipeline_steps.inspection.table import show_table, show_tables
@@ -31,7 +31,7 @@ def print_inspection(path: Path, document_id: str | None, rows: int) -> None:
             parts = list(show_table(path, rows) if is_table(path) else show_tables(path))
     except pa.ArrowException as error:
         raise UserError(
-            f"{path} is not a readable Parquet table ({str(error).splitlines()[0]}). "
+            f"{path} is not a readable Parquet table ({first_line(error)}). "
             "Name a table under results/, or rerun the stage that writes it."
         ) from None
     for part in parts:

@@ -9,7 +9,7 @@ import pyarrow.parquet as pq
 from pipeline_steps.corpus.columns import Columns, RawRow, match_header
 from pipeline_steps.corpus.limits import MAX_ROW_CHARACTERS, too_long
 from pipeline_steps.corpus.sources import InputFile
-from pipeline_steps.errors import UserError
+from pipeline_steps.errors import UserError, first_line
 
 _ROWS_PER_BATCH = 64
 _BYTES_PER_READ = 1 << 20
@@ -26,7 +26,7 @@ def read_parquet(stream: IO[bytes], file: InputFile, columns: Columns) -> Iterat
         for number, row in enumerate((row for batch in batches for row in batch.to_pylist()), 1):
             yield RawRow(number, {role: row[name] for role, name in names.items()}, row, names=names)
     except (pa.ArrowException, OSError, UnicodeError) as error:
-        cause = str(error).strip().splitlines()[0]
+        cause = first_line(error)
         raise UserError(f"{file} is not a readable Parquet file ({cause}). Copy or write it again.") from None
 
 
