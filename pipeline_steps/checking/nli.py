@@ -6,20 +6,23 @@ That verdict is half of the score. The other half grades it, so that systems and
 
 import math
 import re
+from bisect import bisect
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import accumulate
 from typing import NamedTuple
 
 from pipeline_steps.checking.classifier import SupportClassifier
 from pipeline_steps.checking.evidence import SentenceIndex, pieces, stems
 from pipeline_steps.checking.mentions import DocumentMentions, Mention
-from pipeline_steps.checking.verdicts import Evidence, Verdict
+from pipeline_steps.checking.verdicts import THRESHOLD, Evidence, Verdict
 from pipeline_steps.config.metrics import NliSettings, SentenceMode
 from pipeline_steps.config.precision import Precision
 from pipeline_steps.text.sentences import Span, line_spans, prose_spans, without_list_marks
 
 _SURE_ODDS = 2.0  # below these log-odds, the model reads more of the document
 _CONTEXT_WORDS = 300
+_BETWEEN = "\n\n"
 
 
 class Signals(NamedTuple):
@@ -65,11 +68,15 @@ class SupportJudge:
         self.classifier = SupportClassifier(settings.model, precision)
         self.spans = line_spans if sentences == "lines" else prose_spans
 
-    def judge(self, pairs: Sequence[tuple[str, str]]) -> list[list[Verdict]]:
+    def judge(self, pairs: Sequence[tuple[str | Sequence[str], str]]) -> list[list[Verdict]]:
         """The sentences of each (document, summary). Repeated documents and sentences are read once."""
-        claims = self.claims(pairs)
+        sources = [[document] if isinstance(document, str) else document for document, _ in pairs]
+        claims = self.claims([(_BETWEEN.join(texts), pair[1]) for texts, pair in zip(sources, pairs, strict=True)])
         signals = iter(self.signals([claim for of_summary in claims for claim in of_summary]))
-        return [[_verdict(claim, next(signals)) for claim in of_summary] for of_summary in claims]
+        return [
+            [_verdict(claim, next(signals), texts) for claim in of_summary]
+            for of_summary, texts in zip(claims, sources, strict=True)
+        ]
 
     def claims(self, pairs: Sequence[tuple[str, str]]) -> list[list[Claim]]:
         read = {text: (SentenceIndex(text), DocumentMentions(text)) for text in {text for text, _ in pairs}}
@@ -102,9 +109,22 @@ class SupportJudge:
                 yield Claim(span, text, tokens, index, index.sources(tokens), unsupported)
 
 
-def _verdict(claim: Claim, signals: Signals) -> Verdict:
-    evidence = [Evidence(*claim.index.spans[n], claim.index.sentences[n]) for n in claim.sources]
-    return Verdict(*claim.span, claim.text, support_score(signals), evidence, claim.unsupported)
+def _verdict(claim: Claim, signals: Signals, sources: Sequence[str]) -> Verdict:
+    starts = [0, *accumulate(len(text) + len(_BETWEEN) for text in sources)]
+    evidence = []
+    for number in claim.sources:
+        start, end = claim.index.spans[number]
+        source = bisect(starts, start) - 1
+        evidence.append(Evidence(start - starts[source], end - starts[source], claim.index.sentences[number], source))
+    score = support_score(signals)
+    return Verdict(
+        *claim.span,
+        claim.text,
+        score,
+        evidence,
+        claim.unsupported,
+        "supported" if score >= THRESHOLD else "unsupported",
+    )
 
 
 def _tidy(text: str) -> str:

@@ -3,20 +3,23 @@
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from statistics import fmean
-from typing import Any
+from typing import Any, Literal
 
 from pipeline_steps.checking.mentions import Mention
 
 THRESHOLD = 0.5
 
+Finding = Literal["supported", "contradicted", "unsupported", "no_claim"]
+
 
 @dataclass(frozen=True)
 class Evidence:
-    """A sentence of the document."""
+    """A sentence of a source, at its offsets within that source."""
 
     start: int
     end: int
     text: str
+    source: int = 0  # the index among the sources
 
 
 @dataclass(frozen=True)
@@ -29,10 +32,12 @@ class Verdict:
     score: float  # from 0 to 1
     evidence: Sequence[Evidence]  # the closest first
     unsupported: Sequence[Mention]  # the names and numbers that the document lacks
+    verdict: Finding
 
     @property
     def supported(self) -> bool:
-        return self.score >= THRESHOLD
+        """Whether nothing is wrong with it, which also holds for a line that claims nothing."""
+        return self.verdict in ("supported", "no_claim")
 
 
 @dataclass(frozen=True)
@@ -41,13 +46,19 @@ class CheckedSummary:
     stand_in: str | None = None  # the model, if it is not the one that the scores were fitted to
 
     @property
+    def claims(self) -> list[Verdict]:
+        """The sentences that count."""
+        return [sentence for sentence in self.sentences if sentence.verdict != "no_claim"]
+
+    @property
     def supported(self) -> bool:
-        return bool(self.sentences) and all(sentence.supported for sentence in self.sentences)
+        """A summary that claims nothing does not pass."""
+        return bool(self.claims) and all(claim.supported for claim in self.claims)
 
     @property
     def score(self) -> float:
-        """The sentences' mean, from 0 to 1."""
-        return fmean([sentence.score for sentence in self.sentences] or [0])
+        """The claims' mean, from 0 to 1."""
+        return fmean([claim.score for claim in self.claims] or [0])
 
     def __bool__(self) -> bool:
         return self.supported
