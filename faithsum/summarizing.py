@@ -1,5 +1,6 @@
 """Summarizing text, from Python."""
 
+import json
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,6 +11,10 @@ from pipeline_steps.config.decoding import DEFAULT_CHECKPOINT, DecodingSettings
 from pipeline_steps.config.precision import Precision
 from pipeline_steps.config.validation import validate
 from pipeline_steps.errors import UserError
+from pipeline_steps.hub import locate
+from pipeline_steps.tables import RECORD
+from pipeline_steps.text.language import require_english
+from pipeline_steps.text.spacy_models import DEFAULT_MODEL, load_spacy_model
 
 _CHARACTERS_PER_DOCUMENT = 4000  # of a news article; a block holds fewer long documents
 
@@ -28,7 +33,7 @@ class Summarizer:
 
     With `faithful`, the summary holds no name or number that the document lacks, and a candidate that the
     document supports is preferred. Lengths count tokens; unset options are the model's own. Bad input raises
-    `UserError`.
+    `UserError`, and so does text that is not in English, unless `any_language` is set.
     """
 
     def __init__(
@@ -42,10 +47,12 @@ class Summarizer:
         length_penalty: float | None = None,
         no_repeat_ngram: int | None = None,
         precision: Precision = "auto",
+        any_language: bool = False,
     ) -> None:
         options = {"faithful": faithful, "beams": beams, "min_length": min_length, "max_length": max_length}
         options |= {"length_penalty": length_penalty, "no_repeat_ngram": no_repeat_ngram}  # type: ignore[dict-item]
         self.settings = validate(DecodingSettings, {**options, "precision": precision}, "Options")
+        self._english_only = not any_language and reads_english(model)
         from faithsum.guest import as_guest
         from pipeline_steps.systems.kinds import kind_of_model
 
@@ -66,14 +73,26 @@ class Summarizer:
         if isinstance(documents, str):
             raise UserError("summarize_all takes a list of documents. For one, call summarize.")
         enough = self._writer.block_size * _CHARACTERS_PER_DOCUMENT
-        for block in chunks_by_size(_texts(documents), lambda text: max(len(text), _CHARACTERS_PER_DOCUMENT), enough):
+        texts = _texts(documents, self._english_only)
+        for block in chunks_by_size(texts, lambda text: max(len(text), _CHARACTERS_PER_DOCUMENT), enough):
             with as_guest():
                 results = summarize_whole(self._writer, block, condense=self.settings.max_length is not None)
             yield from (Summary(result["summary"], result["extracted"]) for result in results)
 
 
-def _texts(documents: Iterable[str]) -> Iterator[str]:
+def reads_english(model: str | Path) -> bool:
+    """Taken to be so, unless a run's model records a spaCy pipeline for another language."""
+    if not Path(model, RECORD).is_file():
+        return True
+    settings = json.loads((locate(str(model)) / RECORD).read_bytes())["settings"]
+    pipeline = (settings.get("entity_settings") or {}).get("spacy_model", DEFAULT_MODEL)
+    return pipeline == DEFAULT_MODEL or load_spacy_model(pipeline).lang == "en"
+
+
+def _texts(documents: Iterable[str], english_only: bool) -> Iterator[str]:
     for number, document in enumerate(documents, 1):
         if not (text := as_text(document, f"Document {number}")).strip():
             raise UserError(f"Document {number} is empty. Give its text.")
+        if english_only:
+            require_english(text, f"Document {number}")
         yield text

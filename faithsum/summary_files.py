@@ -20,6 +20,7 @@ from pipeline_steps.files import atomically
 from pipeline_steps.progress import progress_bar
 from pipeline_steps.tables import SUMMARIES, Provenance, Row, write_table
 from pipeline_steps.text.escaping import for_spreadsheet, for_terminal
+from pipeline_steps.text.language import require_english
 
 
 def check_output(output: Path, inputs: Sequence[str]) -> None:
@@ -28,11 +29,13 @@ def check_output(output: Path, inputs: Sequence[str]) -> None:
 
 
 @contextmanager
-def spooled_documents(inputs: Sequence[str]) -> Iterator[tuple[int, Iterator[list[str]]]]:
+def spooled_documents(inputs: Sequence[str], english_only: bool) -> Iterator[tuple[int, Iterator[list[str]]]]:
     """The count, and each id and text. All are read first, onto disk, so a bad row costs no model time."""
     with tempfile.TemporaryFile("w+") as spool:
         count = 0
         for record in read_records(inputs, DOCUMENT_COLUMNS):
+            if english_only:
+                require_english(record.document, f"{record.where}: the document")
             print(json.dumps([record.id, record.document]), file=spool)
             count += 1
         spool.seek(0)

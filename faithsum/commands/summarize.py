@@ -9,6 +9,7 @@ from typer import Argument, Option
 from pipeline_steps.config.decoding import DEFAULT_CHECKPOINT
 from pipeline_steps.config.precision import PRECISION_HELP, Precision
 from pipeline_steps.errors import UserError
+from pipeline_steps.text.language import ANY_LANGUAGE_HELP
 
 
 def summarize(
@@ -26,19 +27,20 @@ def summarize(
     length_penalty: Annotated[float | None, Option(help="Higher favours longer summaries.")] = None,
     no_repeat_ngram: Annotated[int | None, Option(help="No n-gram of this size repeats.")] = None,
     precision: Annotated[Precision, Option(help=PRECISION_HELP)] = "auto",
+    any_language: Annotated[bool, Option("--any-language", help=ANY_LANGUAGE_HELP)] = False,
     output: Annotated[Path | None, Option(help="Write a .parquet, .jsonl or .csv file.")] = None,
     as_json: Annotated[bool, Option("--json", help="Print one JSON object a line.")] = False,
 ) -> None:
     """Summarize your own text. No reference is needed."""
     from faithsum import summary_files as files
-    from faithsum.summarizing import Summarizer
+    from faithsum.summarizing import Summarizer, reads_english
 
     if not inputs and sys.stdin.isatty():
         raise UserError("There is nothing to summarize. Name a file, or pipe text in.")
     inputs = inputs or ["-"]
     if output:
         files.check_output(output, inputs)
-    with files.spooled_documents(inputs) as (count, documents):
+    with files.spooled_documents(inputs, not any_language and reads_english(model)) as (count, documents):
         summarizer = Summarizer(
             model,
             faithful=faithful,
@@ -48,6 +50,7 @@ def summarize(
             length_penalty=length_penalty,
             no_repeat_ngram=no_repeat_ngram,
             precision=precision,
+            any_language=any_language,
         )
         rows = files.summary_rows(summarizer, documents, count)
         if as_json or not output:

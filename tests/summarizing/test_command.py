@@ -2,6 +2,7 @@ import csv
 import json
 import subprocess
 import sys
+from dataclasses import asdict
 
 import pandas as pd
 import pytest
@@ -9,6 +10,8 @@ from typer.testing import CliRunner
 
 from faithsum import Summarizer, UserError, check
 from faithsum.cli import app
+from faithsum.summarizing import reads_english
+from pipeline_steps.tables import RECORD, Provenance
 from tests.tiny import demo_rows
 
 HOSTILE = "=cmd() \x1b[31m[bold]red"
@@ -95,3 +98,23 @@ def test_the_default_model_reads_a_long_document_to_its_end_and_invents_nothing(
     assert "Karsovia" in summary
     assert not any(sentence.unsupported for sentence in check(document, summary).sentences)
     assert summarizer("The shop opens at nine.") == "The shop opens at nine."
+
+
+def test_another_language_is_refused_before_any_model_loads_unless_allowed(summarize, tiny_checkpoints, tmp_path):
+    rows = [{"text": "The bridge is closed."}, {"text": "Мост закрыт."}]
+    pd.DataFrame(rows).to_csv(tmp_path / "in.csv", index=False)
+    with pytest.raises(UserError, match=r"in\.csv, row 3: the document is not in English"):
+        CliRunner().invoke(app, ["summarize", str(tmp_path / "in.csv"), "--model", "/absent"], catch_exceptions=False)
+    with pytest.raises(UserError, match="Document 1 is not in English"):
+        Summarizer(tiny_checkpoints["bart"], faithful=False)("Мост закрыт.")
+    assert "Мост закрыт." in summarize(tmp_path / "in.csv", "--any-language")
+
+
+@pytest.mark.parametrize("language", ["en", "de"])
+def test_a_run_s_model_has_the_language_of_its_spacy_pipeline(language, tmp_path):
+    import spacy
+
+    spacy.blank(language).to_disk(tmp_path / "pipeline")
+    made = Provenance("train_summarizer", {"entity_settings": {"spacy_model": str(tmp_path / "pipeline")}})
+    (tmp_path / RECORD).write_text(json.dumps(asdict(made)))
+    assert reads_english(tmp_path) == (language == "en")
