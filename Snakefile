@@ -13,6 +13,7 @@ include: "workflow/rules/common.smk"
 include: "workflow/rules/ingest.smk"
 include: "workflow/rules/guidance.smk"
 include: "workflow/rules/training.smk"
+include: "workflow/rules/ranking.smk"
 include: "workflow/rules/summaries.smk"
 include: "workflow/rules/evaluation.smk"
 
@@ -43,5 +44,5 @@ rule table:
         "<results>/{table}",
     wildcard_constraints:
         table=r"(?!documents/|supplied/|models/)[^/]+/(train|validation|test)"
-        r"|(summaries|scores|probes)(_validation)?/[^/]+",
+        r"|((summaries|scores|probes)(_validation)?|(draft_)?candidates)/[^/]+",
     localrule: True

@@ -38,5 +38,7 @@ def split_of(path: Path) -> str | None:
     stage, *below = path.parts or ("",)
     if evaluation := _EVALUATIONS.fullmatch(stage):
         return "validation" if evaluation[2] else "test"
+    if stage in ("candidates", "draft_candidates"):
+        return "train"
     names = (name.removesuffix(".parquet") for name in below if stage != "models")
     return next((name for name in names if name in ("train", "validation", "test")), None)

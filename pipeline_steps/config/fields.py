@@ -8,7 +8,10 @@ T = TypeVar("T")
 
 def setting(default: Any, description: str, **limits: Any) -> Any:
     """A field with its default, its line in docs/config.md, and pydantic's limits (`ge`, `lt`, ...)."""
-    return dataclasses.field(default=default, metadata={"description": description, **limits})
+    metadata = {"description": description, **limits}
+    if isinstance(default, dict):
+        return dataclasses.field(default_factory=default.copy, metadata=metadata)
+    return dataclasses.field(default=default, metadata=metadata)
 
 
 @dataclass_transform(frozen_default=True, kw_only_default=True)

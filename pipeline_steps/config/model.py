@@ -47,4 +47,5 @@ class FesSettings:
 
 
 PLAIN = FesSettings(questions=False, steering=False, entity_attention=False, margin_weight=0)
-PAPER = FesSettings(steering=False, entity_attention=True)
+PAPER_PARTS = {"steering": False, "entity_attention": True}
+PAPER = FesSettings(**PAPER_PARTS)

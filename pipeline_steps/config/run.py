@@ -10,6 +10,7 @@ from pipeline_steps.config.fields import section, setting
 from pipeline_steps.config.guidance import EntitySettings, QaSettings, SuppliedSettings
 from pipeline_steps.config.metrics import ScoringSettings
 from pipeline_steps.config.model import FesSettings, ModelSettings
+from pipeline_steps.config.ranking import RankingSettings
 from pipeline_steps.config.systems import SweepRow, SystemRow
 from pipeline_steps.config.training import ExtractorSettings, TrainingSettings
 from pipeline_steps.config.unified import UnifiedSettings
@@ -36,6 +37,7 @@ class RunConfig:
     extractor: ExtractorSettings = setting(ExtractorSettings(), "How the answer extractor is trained.")
     lm: TrainingSettings = setting(TrainingSettings(), "How the document-blind language model is trained.")
     unified: UnifiedSettings = setting(UnifiedSettings(), "Hsu et al.'s models and their training.")
+    ranking: RankingSettings = setting(RankingSettings(), "The ranking stage of `baseline_ranked` and its like.")
     decoding: DecodingSettings = setting(DecodingSettings(), "Beam search.")
     scoring: ScoringSettings = setting(ScoringSettings(), "The metrics' models, intervals and tests.")
     compute: ComputeSettings = setting(ComputeSettings(), "Shards, GPUs and Slurm.")

@@ -5,10 +5,10 @@ from dataclasses import asdict, replace
 from typing import Any, Literal
 
 from pipeline_steps.config.fields import section, setting
-from pipeline_steps.config.model import PLAIN
+from pipeline_steps.config.model import PAPER_PARTS, PLAIN
 
 # The sections in which systems may differ. Data and scoring are shared, so that scores compare.
-OWN_SECTIONS = ("seed", "model", "qa", "extractor", "lm", "training", "fes", "unified", "decoding")
+OWN_SECTIONS = ("seed", "model", "qa", "extractor", "lm", "training", "fes", "unified", "ranking", "decoding")
 
 
 @section
@@ -20,6 +20,7 @@ class SystemRow:
         "Who picks the pairs: the `extractor`; the `oracle`, from the test reference; or `random`, in training too.",
     )
     checkpoint: str | None = setting(None, "Summarize with this BART or PEGASUS checkpoint, not retrained.")
+    ranked: bool | None = setting(None, "Train its model further in the ranking stage. Unset: as its base.")
     outputs: str | None = setting(None, "A file with another system's summaries of the test documents.")
     validation_outputs: str | None = setting(None, "Likewise, of the validation documents.")
     outputs_column: str | None = setting(None, "The column of summaries, if it has no usual name.")
@@ -28,7 +29,7 @@ class SystemRow:
 
     def __post_init__(self) -> None:
         _require_own(list(self.settings or {}))
-        if self.files and (self.base != "fes" or self.settings or self.pairs or self.checkpoint):
+        if self.files and (self.base != "fes" or self.settings or self.pairs or self.checkpoint or self.ranked):
             raise ValueError("a system with outputs runs nothing. Remove its base, settings, pairs and checkpoint.")
         if self.outputs_column and not self.files:
             raise ValueError("outputs_column names a column of outputs. Set that too.")
@@ -48,6 +49,7 @@ class SystemRow:
             kind=None if self.checkpoint else base.kind,
             pairs=self.pairs or base.pairs,
             checkpoint=self.checkpoint or base.checkpoint,
+            ranked=base.ranked if self.ranked is None else self.ranked,
             options=(base.options or {}) | (self.options or {}),
         )
 
@@ -90,8 +92,10 @@ BUILT_IN = {
     "lead3": SystemRow(kind="lead3"),
     "fes": SystemRow(kind="seq2seq"),
     "baseline": SystemRow(settings={"fes": asdict(PLAIN)}),
+    "baseline_ranked": SystemRow(base="baseline", ranked=True),
+    "fes_ranked": SystemRow(ranked=True),
     "fes_oracle": SystemRow(pairs="oracle"),
-    "fes_paper": SystemRow(settings={"fes": {"steering": False, "entity_attention": True}}),
+    "fes_paper": SystemRow(settings={"fes": PAPER_PARTS}),
     "fes_no_multitask": SystemRow(base="fes_paper", settings={"fes": {"questions": False}}),
     "fes_no_qa_attention": SystemRow(base="fes_paper", settings={"fes": {"entity_attention": False}}),
     "fes_no_margin": SystemRow(settings={"fes": {"margin_weight": 0}}),

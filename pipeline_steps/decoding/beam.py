@@ -26,6 +26,8 @@ class Search:
     early_stopping: bool | str = False
     forced_first_token: int | None = None
     force_end: bool = False
+    temperature: float = 0.0  # above 0, each beam is a sample
+    seed: int = 0
 
     @classmethod
     def for_model(cls, generation: Any, start_token: int, settings: DecodingSettings, longest: int) -> "Search":
@@ -94,7 +96,7 @@ def beam_search(stepper: Stepper, documents: int, search: Search, device: torch.
 
     for length in range(1, search.max_length):
         log_probs = stepper.step(tokens[..., -1], parents)
-        _apply_rules(log_probs, tokens, search)
+        apply_rules(log_probs, tokens, search)
         # At most `beams` of these end, so enough go on.
         top_scores, top_parents, top_tokens = _best_continuations(log_probs, scores, 2 * beams)
         extended = torch.cat([tokens.take_along_dim(top_parents[..., None], 1), top_tokens[..., None]], -1)
@@ -118,14 +120,14 @@ def beam_search(stepper: Stepper, documents: int, search: Search, device: torch.
         if not any(going):
             break
         if not all(going):
-            rows = _fill_gaps(going)
+            rows = fill_gaps(going)
             stepper.keep(rows)
             active = [active[row] for row in rows]
             tokens, parents, scores = tokens[rows], parents[rows], scores[rows]
     return finished
 
 
-def _apply_rules(log_probs: Tensor, tokens: Tensor, search: Search) -> None:
+def apply_rules(log_probs: Tensor, tokens: Tensor, search: Search) -> None:
     length, size = tokens.shape[-1], search.no_repeat_ngram
     if 0 < size <= length:
         ngrams = tokens.unfold(-1, size, 1)
@@ -157,7 +159,7 @@ def _is_done(finished: list[Hypothesis], best_running: float, length: int, searc
     return best_running / length**search.length_penalty <= finished[-1].score
 
 
-def _fill_gaps(going: list[bool]) -> list[int]:
+def fill_gaps(going: list[bool]) -> list[int]:
     """The rows that go on, with the last ones moved into the gaps, so that few caches are copied."""
     count = sum(going)
     still_going = [row for row in range(count, len(going)) if going[row]]

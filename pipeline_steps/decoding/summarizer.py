@@ -7,19 +7,16 @@ from pathlib import Path
 import torch
 
 from pipeline_steps.config.decoding import DecodingSettings
-from pipeline_steps.config.model import PLAIN, FesSettings
-from pipeline_steps.config.stored import stored_section
 from pipeline_steps.decoding.batched import encode_in_passes, map_searches
-from pipeline_steps.decoding.beam import Hypothesis, Search, Stepper, beam_search
+from pipeline_steps.decoding.beam import Hypothesis, Search, Stepper
 from pipeline_steps.decoding.inference import for_inference
 from pipeline_steps.decoding.replayed import decoder_class
-from pipeline_steps.hub import locate
-from pipeline_steps.models.checkpoints import adopt, load_pretrained
+from pipeline_steps.decoding.sampling import find_hypotheses
 from pipeline_steps.models.fes.steering import steer, towards_sentences
-from pipeline_steps.models.folder import NEW_LAYERS, load_new_layers, read_record
+from pipeline_steps.models.stored_summarizer import open_summarizer
 from pipeline_steps.models.summarizer import SummarizerModel
 from pipeline_steps.models.transformer import SourceBias
-from pipeline_steps.tables import RECORD, Row
+from pipeline_steps.tables import Row
 
 # Changes what a decoder offers the search, for a batch of examples.
 Wrapper = Callable[[Stepper, list[Row]], Stepper]
@@ -38,16 +35,7 @@ class BeamSummarizer:
 
     @classmethod
     def load(cls, name: str | Path, settings: DecodingSettings) -> "BeamSummarizer":
-        folder = locate(str(name))
-        pretrained = load_pretrained(folder)
-        window = longest = getattr(pretrained.config, "max_position_embeddings", 512)
-        fes = PLAIN
-        if (folder / RECORD).is_file() or (folder / NEW_LAYERS).is_file():
-            record = read_record(folder, "train_summarizer").settings
-            fes, window = FesSettings(**stored_section(record, "fes")), record["model"]["max_source_tokens"]
-        model = SummarizerModel(adopt(pretrained), fes)
-        if fes.has_graph:
-            load_new_layers(model, folder)
+        model, pretrained, _, window, longest = open_summarizer(name)
         search = Search.for_model(pretrained.generation_config, model.backbone.start_token, settings, longest)
         return cls(for_inference(model, settings.precision), search, window, settings.pair_strength)
 
@@ -78,7 +66,7 @@ class BeamSummarizer:
                 bias = by_sentence.expand(len(backbone.decoder.layers), -1, -1, -1) + (0 if bias is None else bias)
         kind = decoder_class(backbone.device, len(examples) * search.beams)
         decoder = kind(backbone, source, search.beams, search.max_length, branches, entities, bias)
-        return beam_search(wrap(decoder, examples) if wrap else decoder, len(examples), search, backbone.device)
+        return find_hypotheses(wrap(decoder, examples) if wrap else decoder, examples, search, backbone.device)
 
     def _steering(self, examples: list[Row]) -> SourceBias | None:
         """Under teacher forcing the reference itself leads attention to its sentences, so training cannot learn

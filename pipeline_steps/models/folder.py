@@ -1,7 +1,7 @@
 """A trained model's folder: a Hugging Face checkpoint, the layers we added, and how it was made."""
 
 import json
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 
 import torch
@@ -20,10 +20,10 @@ _WARNING = "THIS IS ONLY THE BACKBONE, AND WRITES OTHER SUMMARIES: LOAD THE FOLD
 
 
 def is_new_layer(parameter_name: str) -> bool:
-    return not parameter_name.startswith("backbone.")
+    return "backbone" not in parameter_name.split(".")
 
 
-def save_model(folder: Path, model: nn.Module, pretrained: Pretrained, origin: str, provenance: Provenance) -> None:
+def save_model(folder: Path, model: nn.Module, pretrained: Pretrained, origin: str, record: Provenance | None) -> None:
     """`model.backbone` was adopted from `pretrained`, which was loaded from `origin`."""
     added = {name: value.cpu() for name, value in model.state_dict().items() if is_new_layer(name)}
     if added:
@@ -32,7 +32,14 @@ def save_model(folder: Path, model: nn.Module, pretrained: Pretrained, origin: s
     AutoTokenizer.from_pretrained(locate(origin)).save_pretrained(folder)
     if added:
         save_file(added, folder / NEW_LAYERS)
-    (folder / RECORD).write_text(json.dumps(asdict(provenance), indent=2))
+    if record:
+        (folder / RECORD).write_text(json.dumps(asdict(record), indent=2))
+
+
+def ranked_record(trained: Provenance, ranking: Provenance) -> Provenance:
+    """A ranked model is built and guided as the one that it began as, so its folder keeps that one's settings."""
+    settings = trained.settings | {"ranking": ranking.settings}
+    return replace(ranking, step=trained.step, settings=settings, models=trained.models | ranking.models)
 
 
 def read_record(folder: Path, step: str) -> Provenance:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from itertools import chain
+from itertools import chain, islice
 
 import numpy as np
 import torch
@@ -13,10 +13,21 @@ class Packing:
     """The layout of `len(lengths)` sequences along the first axis of a tensor."""
 
     def __init__(self, lengths: Sequence[int], device: torch.device) -> None:
+        self._by_document: Packing | None = None
         self.lengths = list(lengths)
         self.longest = max(self.lengths, default=0)
         self.device = device
         self._filled = np.arange(self.longest) < np.array(self.lengths, dtype=np.int64)[:, None]
+
+    @property
+    def by_document(self) -> "Packing":
+        """The same tokens, with a document's summaries as one sequence: they share its keys and values."""
+        return self._by_document or self
+
+    def group(self, counts: Sequence[int]) -> None:
+        """Say how many of the sequences each document has, if not one."""
+        lengths = iter(self.lengths)
+        self._by_document = Packing([sum(islice(lengths, count)) for count in counts], self.device)
 
     @cached_property
     def mask(self) -> Tensor:

@@ -21,8 +21,17 @@ class SummarizerModel(nn.Module):
 
     def teacher_force(self, examples: list[Row], source: Encoded | None = None) -> tuple[Tensor, dict[str, Tensor]]:
         """Logits [target tokens, vocabulary], and the terms of the QA task."""
-        source = source or self.encode(examples)
         inputs = self.backbone.shift_right([example["target"] for example in examples])
+        return self._decode(examples, source or self.encode(examples), inputs)
+
+    def target_log_probs(self, examples: list[Row]) -> Tensor:
+        """Of each token of each example's several `targets`. A document is encoded once for all of them."""
+        targets = [target for example in examples for target in example["targets"]]
+        inputs = self.backbone.shift_right(targets)
+        inputs[1].group([len(example["targets"]) for example in examples])
+        return token_log_probs(self._decode(examples, self.encode(examples), inputs)[0], targets)[0]
+
+    def _decode(self, examples: list[Row], source: Encoded, inputs: Encoded) -> tuple[Tensor, dict[str, Tensor]]:
         if self.fes is None:
             return self.backbone.decode(inputs, source), {}
         return self.fes(self.backbone, examples, source, inputs)

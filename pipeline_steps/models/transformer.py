@@ -147,7 +147,7 @@ class WholeSequences:
         if self.source is None:
             return torch.zeros_like(states)
         bias = None if self.source_bias is None else self.source_bias[layer, :, :, None]
-        return attention(states, self.packing, *self.source, bias)
+        return attention(states, self.packing.by_document, *self.source, bias)
 
 
 class Transformer(nn.Module):

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from pipeline_steps.config.run import RunConfig
+from pipeline_steps.systems.ranked import final_training
 from pipeline_steps.systems.system import System
 
 
@@ -34,7 +35,7 @@ class Comparison:
 
         def inputs(system: System) -> Hashable:
             tables = (system.paths.table(table, self.split) for table in system.probed_with or ())
-            return system.training and system.training.name, *tables
+            return (final := final_training(system)) and final.name, *tables
 
         return _distinct((system for system in self.systems if system.probed_with is not None), inputs)
 
@@ -58,7 +59,7 @@ class Comparison:
 
     @property
     def has_repeats(self) -> bool:
-        return any(system.training and system.config.seed != self.config.seed for system in self.scored)
+        return any(final_training(system) and system.config.seed != self.config.seed for system in self.scored)
 
     @property
     def is_analysed(self) -> bool:
@@ -69,7 +70,8 @@ class Comparison:
         """Those whose loss curves are drawn."""
         paths = [system.paths.model("extractor") for system in self.listed if system in self.ranked]
         paths += [s.paths.model("lm") for s in self.listed if s in self.probed and "lm_probs" in (s.probed_with or ())]
-        paths += [model.path for s in self.listed if s.training for model in s.training.with_earlier()]
+        finals = filter(None, map(final_training, self.listed))
+        paths += [model.path for final in finals for model in final.with_earlier()]
         return list(dict.fromkeys(paths))
 
 

@@ -62,8 +62,8 @@ class Directives:
     def pretrained(self, *names: Any) -> Paths:
         return lambda wildcards: self.fetch(*(one for name in names for one in _listed(_value(name, wildcards))))
 
-    def of_system(self, pick: Callable[[System], Any]) -> Callable[[Wildcards], Any]:
-        return lambda wildcards: pick(self.plan.systems[wildcards.system])
+    def of_system(self, pick: Callable[[Any], Any]) -> Callable[[Wildcards], Any]:
+        return lambda wildcards: pick(self.plan.system_of(wildcards))
 
     def trains_on(self, option: str) -> Paths:
         """That input of the job's model, if its kind of system needs it."""

@@ -13,8 +13,9 @@ from pipeline_steps.metrics.catalog import find_metric
 from pipeline_steps.planning.comparison import Comparison
 from pipeline_steps.systems.lineup import compared_systems
 from pipeline_steps.systems.paths import VARIES_WITH, Paths
+from pipeline_steps.systems.ranked import final_training
 from pipeline_steps.systems.resolving import resolve_system
-from pipeline_steps.systems.system import TRAINING_SPLITS, Training
+from pipeline_steps.systems.system import TRAINING_SPLITS, System, Training
 from pipeline_steps.tables import in_shard_order, shard_name
 
 Wildcards = Any
@@ -30,24 +31,31 @@ class Plan:
         self.other_systems = ["fes", "unified"] if set(TRAINING_SPLITS) <= set(config.data.splits) else []
         names = dict.fromkeys([*compared, *(config.custom_systems or {}), *self.other_systems])
         self.systems = {name: resolve_system(config, name) for name in names}
+        # A ranked ancestor may give its name to a system's candidates or model.
+        self.systems |= {
+            kin.name: kin for system in self.systems.values() for kin in system.ancestors if kin.row.ranked
+        }
         self.comparisons = {
             split: Comparison(config, [self.systems[name] for name in compared], split)
             for split in ("test", "validation")
         }
-        finals = filter(None, (system.training for system in self.systems.values()))
+        finals = filter(None, map(final_training, self.systems.values()))
         self.trainings = {training.name: training for final in finals for training in final.with_earlier()}
         self._variants = {
             system.paths.variant(name): system.paths for system in self.systems.values() for name in VARIES_WITH
         }
         self._check_baseline()
 
+    def system_of(self, wildcards: Wildcards) -> System | None:
+        return self.systems.get(wildcards.get("system") or wildcards.get("ranked"))
+
     def paths_of(self, wildcards: Wildcards) -> Paths:
-        if system := wildcards.get("system"):
-            return self.systems[system].paths
+        if system := self.system_of(wildcards):
+            return system.paths
         return self._variants[variant] if (variant := wildcards.get("variant")) else Paths(self.config, self.config)
 
     def training_of(self, wildcards: Wildcards) -> Training:
-        return self.trainings[wildcards.model]
+        return self.trainings[wildcards.get("model") or wildcards.ranked]
 
     def models_of(self, rule: str) -> Iterable[str]:
         return (name for name, training in self.trainings.items() if training.rule == rule)
@@ -69,5 +77,7 @@ class Plan:
 
 
 def split_of_job(wildcards: Wildcards) -> str:
-    """Evaluations' names end in `_validation`, or for test in nothing."""
+    """Evaluations' names end in `_validation`, or for test in nothing. The ranking stage is about training."""
+    if wildcards.get("ranked"):
+        return "train"
     return wildcards.get("split") or (wildcards.get("suffix") or "_test").removeprefix("_")

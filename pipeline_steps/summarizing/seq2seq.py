@@ -48,6 +48,9 @@ class Seq2SeqWriter(Writer):
     def best_guarded(self, examples: list[Row]) -> list[list[Row]]:
         return self._results(examples, self.search(examples, self.guard))
 
+    def samples(self, examples: list[Row], count: int, temperature: float, seed: int) -> list[list[Row]]:
+        return self._results(examples, self.search(examples, beams=count, temperature=temperature, seed=seed))
+
     def read(self, row: Row) -> Row:
         return summarizer_example(require_guidance(row, self.fes), self.reader) | {"document": row["document"]}
 
@@ -72,9 +75,9 @@ class Seq2SeqWriter(Writer):
     def log_truncation(self) -> None:
         self.reader.log_truncation()
 
-    def search(self, examples: list[Row], wrap: Wrapper | None = None) -> list[list[Hypothesis]]:
+    def search(self, examples: list[Row], wrap: Wrapper | None = None, **changes: Any) -> list[list[Hypothesis]]:
         """A model that must write more than half as much as it read makes things up, so there it need not."""
-        search = self.beam.search
+        search = replace(self.beam.search, **changes)
         enough = min(2 * search.min_length, self.reader.max_tokens)
         found: dict[int, list[Hypothesis]] = {}
         for is_short, limits in ((False, search), (True, replace(search, min_length=0))):

@@ -1,7 +1,7 @@
 """Summaries and extracted sentences from a unified model's folder."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -15,8 +15,9 @@ from transformers import GenerationConfig
 
 from pipeline_steps.batching import map_by_length
 from pipeline_steps.config.decoding import DecodingSettings
-from pipeline_steps.decoding.beam import Search, beam_search
+from pipeline_steps.decoding.beam import Search
 from pipeline_steps.decoding.inference import documents_per_block, for_inference
+from pipeline_steps.decoding.sampling import find_hypotheses
 from pipeline_steps.decoding.unified_stepper import PointerStepper
 from pipeline_steps.errors import UserError
 from pipeline_steps.guidance.rows import require
@@ -104,6 +105,11 @@ class UnifiedWriter(Writer):
     def log_truncation(self) -> None:
         self.reader.log_truncation()
 
+    def samples(self, rows: list[Row], count: int, temperature: float, seed: int) -> list[list[Row]]:
+        assert self.search is not None
+        sampling = replace(self.search, beams=count, temperature=temperature, seed=seed)
+        return UnifiedWriter(self.model, self.vocabulary, sampling).best(rows, count)
+
     @torch.inference_mode()
     def best(self, rows: list[Row], count: int) -> list[list[Row]]:
         results: list[Row] = [{} for _ in rows]
@@ -132,7 +138,7 @@ class UnifiedWriter(Writer):
             log_beta = pad_sequence([logsigmoid(e["logits"])[e["word_sentences"]] for e in examples], True)
         source = abstracter.encode([example["source"] for example in examples], log_beta)
         stepper = PointerStepper(abstracter, source, search.beams)
-        found = beam_search(stepper, len(examples), search, self.device)
+        found = find_hypotheses(stepper, examples, search, self.device)
         # One more pass for each summary that is wanted is cheaper than keeping every beam's attention.
         by_rank = [
             self._results(examples, source, [beams[min(rank, len(beams) - 1)].tokens for beams in found])

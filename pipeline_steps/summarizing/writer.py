@@ -7,7 +7,7 @@ from pipeline_steps.summarizing.support import Support
 from pipeline_steps.tables import Row
 from pipeline_steps.text.sentences import one_sentence_a_line
 
-_EVERY_BEAM = 1000
+EVERY_BEAM = 1000
 
 
 class Writer:
@@ -24,6 +24,10 @@ class Writer:
     def best_guarded(self, examples: list[Row]) -> list[list[Row]]:
         """Further results, from a search that cannot spell what the document lacks."""
         return [[] for _ in examples]
+
+    def samples(self, examples: list[Row], count: int, temperature: float, seed: int) -> list[list[Row]]:
+        """Results drawn at random, for the ranking stage."""
+        raise NotImplementedError
 
     def read(self, row: Row) -> Row:
         """From a `document` and its guidance, an example for the methods above, which keeps the `document`."""
@@ -59,7 +63,7 @@ class Writer:
         return {"summary": one_sentence_a_line(row["document"]), "cut_off": False}
 
     def _most_faithful(self, examples: list[Row]) -> list[Row]:
-        found = self.best(examples, _EVERY_BEAM)
+        found = self.best(examples, EVERY_BEAM)
         supports = [Support(example["document"]) for example in examples]
         # Most summaries invent nothing, and are spared a second search.
         again = [place for place, support in enumerate(supports) if support.invents(found[place][0]["summary"])]

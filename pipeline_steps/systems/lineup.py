@@ -8,6 +8,7 @@ from pipeline_steps.config.lineup import Lineup, Sweep
 from pipeline_steps.config.run import RunConfig
 from pipeline_steps.config.systems import SweepRow, variant_suffix
 from pipeline_steps.errors import UserError
+from pipeline_steps.systems.ranked import final_training
 from pipeline_steps.systems.resolving import resolve_system
 
 
@@ -27,7 +28,7 @@ def _without_bounds(config: RunConfig) -> Lineup:
     sweeps = tuple(_sweep(config, row) for row in config.sweeps)
     repeats = {}
     for name in dict.fromkeys([*config.systems, *(name for sweep in sweeps for name in sweep.names)]):
-        if config.seeds and resolve_system(config, name).training:
+        if config.seeds and final_training(resolve_system(config, name)):
             names = tuple(dict.fromkeys([name, *(_variant(config, name, "seed", s)[0] for s in config.seeds)]))
             if len(names) > 1:
                 repeats[name] = names
@@ -46,7 +47,10 @@ def _variant(config: RunConfig, system: str, setting: str, value: Any) -> tuple[
     name = system + variant_suffix(setting, value)
     if name in (config.custom_systems or {}):
         raise UserError(f'custom_systems: the name "{name}" is taken by a sweep or a seed. Choose another.')
-    varied, unvaried = (
-        reduce(getattr, setting.split("."), resolve_system(config, one).config) for one in (name, system)
-    )
+    varied, unvaried = (reduce(_part, setting.split("."), resolve_system(config, one).config) for one in (name, system))
     return system if varied == unvaried else name, varied
+
+
+def _part(settings: Any, key: str) -> Any:
+    """A column that a reward does not name has weight 0."""
+    return settings.get(key, 0) if isinstance(settings, dict) else getattr(settings, key)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from pipeline_steps.config.decoding import DecodingSettings
+from pipeline_steps.ranking.student import Student
 from pipeline_steps.summarizing.writer import Writer
 from pipeline_steps.systems.system import System
 
@@ -11,13 +12,19 @@ PAIRS_TABLES = {"extractor": "qa_pairs", "oracle": "qa_pairs_oracle", "random": 
 
 
 class Pretrained(System):
-    uses_gpu = takes_pairs = True
+    uses_gpu = takes_pairs = can_be_ranked = True
 
     @staticmethod
     def load(model: str, settings: DecodingSettings, **options: Any) -> Writer:
         from pipeline_steps.summarizing.seq2seq import Seq2SeqWriter
 
         return Seq2SeqWriter(model, settings)
+
+    @staticmethod
+    def open_student(model: str) -> Student:
+        from pipeline_steps.ranking.seq2seq import Seq2SeqStudent
+
+        return Seq2SeqStudent(model)
 
     @property
     def reads(self) -> Sequence[str]:

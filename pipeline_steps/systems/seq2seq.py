@@ -62,7 +62,7 @@ class Seq2Seq(Pretrained):
         inputs |= {
             name: [self.paths.table(table, split) for split in TRAINING_SPLITS] for name, table in tables.items()
         }
-        return Training(self.trained_by, self.name, settings, inputs, (), pretrained, self.unused_code)
+        return Training(self.trained_by, self.model_name, settings, inputs, (), pretrained, self.unused_code)
 
 
 KIND = Seq2Seq

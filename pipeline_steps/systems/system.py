@@ -12,6 +12,7 @@ from pydantic_core import to_jsonable_python
 from pipeline_steps.config.decoding import DecodingSettings
 from pipeline_steps.config.run import RunConfig
 from pipeline_steps.config.systems import SystemRow
+from pipeline_steps.ranking.student import Student
 from pipeline_steps.summarizing.writer import Writer
 from pipeline_steps.systems.paths import Paths
 
@@ -58,11 +59,17 @@ class System:
 
     uses_gpu: ClassVar[bool] = False
     takes_pairs: ClassVar[bool] = False
+    can_be_ranked: ClassVar[bool] = False  # it defines `open_student`, and its writer `samples`
     trained_by: ClassVar[str | None] = None  # the step whose folders `faithsum summarize` opens with this kind
 
     @staticmethod
     def load(model: str, settings: DecodingSettings, **options: Any) -> Writer:
         """`model` is the folder of its `training`, or its row's checkpoint."""
+        raise NotImplementedError
+
+    @staticmethod
+    def open_student(model: str) -> Student:
+        """The same model, for the ranking stage."""
         raise NotImplementedError
 
     @property
@@ -101,6 +108,11 @@ class System:
 
     def summarizes(self, split: str) -> bool:
         return True
+
+    @property
+    def model_name(self) -> str:
+        """For the folder of its `training`, if no ancestor has that model."""
+        return f"{self.name}-unranked" if self.row.ranked else self.name
 
     @property
     def paths(self) -> Paths:

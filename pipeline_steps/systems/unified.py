@@ -12,13 +12,14 @@ from pipeline_steps.cache.digests import digest_of
 from pipeline_steps.config.decoding import DecodingSettings
 from pipeline_steps.config.training import TrainingSettings
 from pipeline_steps.config.unified import AbstracterDesign, Design, ExtractorDesign
+from pipeline_steps.ranking.student import Student
 from pipeline_steps.summarizing.writer import Writer
 from pipeline_steps.systems.paths import Paths
 from pipeline_steps.systems.system import TRAINING_SPLITS, System, Training
 
 
 class Unified(System):
-    uses_gpu = True
+    uses_gpu = can_be_ranked = True
     trained_by = "train_unified"
 
     @staticmethod
@@ -26,6 +27,12 @@ class Unified(System):
         from pipeline_steps.summarizing.unified import UnifiedWriter
 
         return UnifiedWriter.load(Path(model), settings, options.get("extract", False))
+
+    @staticmethod
+    def open_student(model: str) -> Student:
+        from pipeline_steps.ranking.unified import UnifiedStudent
+
+        return UnifiedStudent(Path(model))
 
     @property
     def reads(self) -> Sequence[str]:
@@ -43,10 +50,9 @@ class Unified(System):
         ablation = regimes(Paths(replace(run, unified=ablated), run))["unified"]
         folders = {ablation.identity: "unified_no_inconsistency"}
         folders |= {regime.identity: regime.name for regime in regimes(Paths(run, run)).values()}
-        final = {
-            system.name: regimes(system.paths, folders)[system.options["regime"]] for system in (*self.ancestors, self)
-        }
-        wanted = final[self.name]
+        kin = (*self.ancestors, self)
+        final = {system.model_name: regimes(system.paths, folders)[system.options["regime"]] for system in kin}
+        wanted = final[self.model_name]
         first = next(name for name, regime in final.items() if regime.identity == wanted.identity)
         return replace(wanted, name=folders.get(wanted.identity, first))
 

@@ -16,6 +16,8 @@ _TYPES = {
     "id": pa.string(),
     "source": _INTEGERS,
     "target": _INTEGERS,
+    "targets": pa.list_(_INTEGERS),
+    "rewards": pa.list_(pa.float32()),
     "lm_probs": pa.list_(pa.float32()),
     "sentences": pa.list_(_INTEGERS),
     "entities": pa.list_(pa.list_(_INTEGERS)),
@@ -57,6 +59,8 @@ class Examples:
 
 def example_length(example: Row) -> int:
     length = len(example.get("source", ())) + len(example.get("target", ()))
+    # Many candidates' logits take about as much memory again as their layers do.
+    length += 2 * sum(map(len, example.get("targets", ())))
     return length or sum(map(len, example.get("sentence_words", ())))
 
 

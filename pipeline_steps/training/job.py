@@ -15,10 +15,18 @@ from pipeline_steps.files import atomically
 from pipeline_steps.locations import checkpoints_of
 from pipeline_steps.tables import Provenance, Row, write_table
 from pipeline_steps.training.examples import Examples
-from pipeline_steps.training.loop import Trainer
+from pipeline_steps.training.loop import Measure, Trainer
 from pipeline_steps.training.state import State
 
 SPLITS = ("train", "validation")
+
+
+def tables_of(inputs: Mapping[str, list[Path] | None], split: str) -> dict[str, Path]:
+    """From each given input's train and validation table."""
+    for name, pair in inputs.items():
+        if pair and len(pair) != len(SPLITS):
+            raise UserError(f"--{name.replace('_', '-')} takes two tables: train, then validation.")
+    return {name: pair[SPLITS.index(split)] for name, pair in inputs.items() if pair}
 
 
 @dataclass(frozen=True)
@@ -36,20 +44,14 @@ class TrainingJob:
         examples: Callable[..., Iterable[Row]],
         save: Callable[[Path, Examples], None],
         criterion: str = "loss",
+        measure: Measure | None = None,
     ) -> State:
         """`examples(**tables)` reads one split. `save(folder, training examples)` writes the trained model."""
-        tables = {name: pair for name, pair in self.tables.items() if pair}
-        if wrong := [name for name, pair in tables.items() if len(pair) != len(SPLITS)]:
-            raise UserError(f"--{wrong[0].replace('_', '-')} takes two tables: train, then validation.")
         folder = checkpoints_of(self.output) / self.provenance.key
         training, validation = (
-            Examples(
-                folder / f"{split}.arrow",
-                partial(examples, **{name: pair[i] for name, pair in tables.items()}),
-            )
-            for i, split in enumerate(SPLITS)
+            Examples(folder / f"{split}.arrow", partial(examples, **tables_of(self.tables, split))) for split in SPLITS
         )
-        trainer = Trainer(model, self.settings, self.compute, self.seed)
+        trainer = Trainer(model, self.settings, self.compute, self.seed, measure)
         state = trainer.fit(training, validation, folder / "checkpoint.pt", criterion)
         if trainer.accelerator.is_main_process:
             with atomically(self.output) as draft:

@@ -8,7 +8,7 @@ import logging
 import math
 import signal
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from statistics import fmean
@@ -37,6 +37,8 @@ from pipeline_steps.training.state import State, load_state, save_state, set_wei
 log = logging.getLogger(__name__)
 _SLOW_DISK = 50e6  # bytes a second, until a save has been timed
 _SPARE_SECONDS = 20
+# Further terms of validation, summed over the examples at these places.
+Measure = Callable[[range], dict[str, float]]
 
 
 class Dataset(Protocol):
@@ -46,7 +48,15 @@ class Dataset(Protocol):
 
 
 class Trainer:
-    def __init__(self, model: nn.Module, settings: TrainingSettings, compute: ComputeSettings, seed: int) -> None:
+    def __init__(
+        self,
+        model: nn.Module,
+        settings: TrainingSettings,
+        compute: ComputeSettings,
+        seed: int,
+        measure: Measure | None = None,
+    ) -> None:
+        self.measure = measure
         self.model, self.settings, self.compute, self.seed = model, settings, compute, seed
         # A batch without questions, for one, leaves the answer selector unused.
         sharing = DistributedDataParallelKwargs(find_unused_parameters=True, gradient_as_bucket_view=True)
@@ -68,7 +78,8 @@ class Trainer:
         self.optimizer = _optimizer(model, settings)
 
     def fit(self, training: Dataset, validation: Dataset, checkpoint: Path, criterion: str = "loss") -> State:
-        """Train, and leave the model with the weights that had the lowest `criterion` on validation."""
+        """Train, and leave the model with the weights that had the best `criterion` on validation."""
+        sign = -1 if criterion == "reward" else 1
         if not len(training) or not len(validation):
             raise UserError("There are no training or no validation documents. Check the data and its limits.")
         schedule = Schedule(self.settings, len(training), self.seed)
@@ -116,7 +127,7 @@ class Trainer:
                 longest_step = max(longest_step, time.monotonic() - began)
                 advance(1, f"loss {fmean(row['loss'] for row in state.history[-20:] if row['split'] == 'train'):.4g}")
                 if schedule.validates(step):
-                    self._keep_if_best(state, self._record_validation(state, validation)[criterion], schedule)
+                    self._keep_if_best(state, sign * self._record_validation(state, validation)[criterion], schedule)
 
                 due = time.monotonic() - saved_at >= 60 * self.compute.save_every_minutes
                 needed = 2 * (longest_step + saving) + _SPARE_SECONDS
@@ -133,7 +144,7 @@ class Trainer:
                         raise OutOfTimeError(f"Saved step {step} before the time limit. Run the same command to go on.")
         if state.best_step != state.step:
             set_weights(self.model, state.best_weights)
-        log.info("Kept step %d, where validation %s was %.4f.", state.best_step, criterion, state.best_value)
+        log.info("Kept step %d, where validation %s was %.4f.", state.best_step, criterion, sign * state.best_value)
         return state
 
     def close(self) -> None:
@@ -184,6 +195,8 @@ class Trainer:
                             for name, value in self.model(batch).items()
                         },
                     )
+        if self.measure:
+            sums |= {name: torch.tensor(total, device=self.device) for name, total in self.measure(assigned).items()}
         return self._means(sums, len(examples))
 
     def _record_validation(self, state: State, validation: Dataset) -> dict[str, float]:

@@ -15,9 +15,7 @@ _EXTRACTED_AT_ONCE = 64
 def unified_examples(rows: Iterable[Row], reader: Reader, model: UnifiedModel) -> Iterator[Row]:
     """A row has a `document`, its `sentences` and `summary`, and `sentence_labels` where needed."""
     design = model.design
-    if design.abstracter and design.abstracter.reads == "extracted":
-        rows = _with_extracted(rows, reader, model)
-    for row in rows:
+    for row in as_read_by(model, reader, rows):
         example = {"id": row["id"]}
         if model.trains_extractor:
             example |= reader.for_extractor(row)
@@ -25,6 +23,12 @@ def unified_examples(rows: Iterable[Row], reader: Reader, model: UnifiedModel) -
         if design.abstracter:
             example |= reader.for_abstracter(reader.source_words(row), target_text(row["summary"]))
         yield example
+
+
+def as_read_by(model: UnifiedModel, reader: Reader, rows: Iterable[Row]) -> Iterable[Row]:
+    """With the `extracted` sentences, if its abstracter reads only those."""
+    abstracter = model.design.abstracter
+    return _with_extracted(rows, reader, model) if abstracter and abstracter.reads == "extracted" else rows
 
 
 def _with_extracted(rows: Iterable[Row], reader: Reader, model: UnifiedModel) -> Iterator[Row]:

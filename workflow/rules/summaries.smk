@@ -1,9 +1,10 @@
 from pipeline_steps.systems.kinds import file_of_kind
+from pipeline_steps.systems.ranked import final_training
 
 GUIDANCE = ("entities", "qa_pairs", "oracle_labels", "all_documents")
 FAITHFUL_CODE = ("summarizing.guard", "summarizing.support")
 reads = lambda name: shard(of_system(lambda system: [table for table in system.reads if table.startswith(name)]))
-trained_model = of_system(lambda system: files([system.training.path] if system.training else []))
+trained_model = of_system(lambda system: files([final.path] if (final := final_training(system)) else []))
 is_faithful = lambda system: bool(system.decoding and system.decoding.faithful)
 file_of = lambda wildcards: plan.systems[wildcards.system].reads_file(split_of_job(wildcards))
 
@@ -42,7 +43,7 @@ rule generate:
             sources=file_of,
             code=of_system(lambda system: file_of_kind(system.row.kind_name)),
             unused_code=of_system(
-                lambda system: [*system.unused_code, *([] if is_faithful(system) else FAITHFUL_CODE)]
+                lambda system: ["ranking", *system.unused_code, *([] if is_faithful(system) else FAITHFUL_CODE)]
             ),
         ),
     shell:

@@ -63,7 +63,7 @@ class FesLayers(nn.Module):
 
         def guide(layer: int, states: Tensor) -> Tensor:
             assert self.branches is not None
-            update, attended[layer] = self.branches[layer](states, inputs[1], graph.entities)
+            update, attended[layer] = self.branches[layer](states, inputs[1].by_document, graph.entities)
             return update
 
         guided = guide if self.branches is not None and graph.entities[1].longest > 0 else None

@@ -67,7 +67,7 @@ class SentenceAttention(nn.Module):
         sentences, (tokens, packing) = self.read(examples, nodes), inputs
         context = _Modulated(backbone, packing, source, sentences, steering)
         logits = backbone.logits(backbone.decoder(tokens, packing.positions, context, guide))
-        log_alpha, steps = context.log_alpha, packing.mask
+        log_alpha, steps = context.log_alpha, packing.by_document.mask
         losses = {"inconsistency_loss": inconsistency_loss(log_alpha, sentences.log_beta, steps, TOP_TOKENS)}
         if "labels" in examples[0]:
             labels, label_packing = pack([example["labels"] for example in examples], logits.device)
@@ -100,7 +100,7 @@ class _Modulated(WholeSequences):
 
     def attend_source(self, layer: int, attention: Attention, states: Tensor) -> Tensor:
         memory, packing = self.memory
-        queries = attention.split_heads(self.packing.pad(attention.query(states)))
+        queries = attention.split_heads(self.packing.by_document.pad(attention.query(states)))
         keys, values = (attention.split_heads(packing.pad(x(memory))) for x in (attention.key, attention.value))
         if layer == self.last_layer:
             scores = ((queries * attention.scale) @ keys.mT).float()
@@ -110,4 +110,4 @@ class _Modulated(WholeSequences):
         if self.source_bias is not None:
             bias = bias + self.source_bias[layer]
         mixed = attention.mix(queries, keys, values, bias[:, :, None].to(queries.dtype))
-        return attention.output(self.packing.unpad(mixed))
+        return attention.output(self.packing.by_document.unpad(mixed))

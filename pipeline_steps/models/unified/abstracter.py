@@ -26,6 +26,11 @@ class Source(NamedTuple):
     first_state: tuple[Tensor, Tensor]  # the decoder's, each [1, documents, width]
     lengths: list[int]
 
+    def select(self, rows: list[int]) -> "Source":
+        hidden, cell = self.first_state
+        parts = self.ids[rows], self.states[rows], self.keys[rows], self.padding[rows], self.bias[rows]
+        return Source(*parts, (hidden[:, rows], cell[:, rows]), [self.lengths[row] for row in rows])
+
 
 class Attended(NamedTuple):
     """The decoder's pass over whole summaries."""

@@ -34,8 +34,7 @@ class UnifiedModel(nn.Module):
             labels = padded([example["labels"] for example in examples], logits.device)
             terms["extractor_loss"] = losses.extractor_loss(logits, labels, sentences.mask)
         if self.design.end_to_end:
-            word_sentences = padded([example["word_sentences"] for example in examples], logits.device)
-            log_beta = logsigmoid(logits).gather(1, word_sentences)
+            log_beta = _of_words(logits, examples)
         if self.abstracter is not None:
             source = self.abstracter.encode([example["source"] for example in examples], log_beta)
             attended = self.abstracter.attend(source, [example["target"] for example in examples])
@@ -52,12 +51,28 @@ class UnifiedModel(nn.Module):
         weighted = [getattr(self.design.weights, name.removesuffix("_loss")) * sums[name] for name in sums]
         return {"loss": torch.stack(weighted).sum(), **sums}
 
+    def target_log_probs(self, examples: list[Row]) -> Tensor:
+        """Of each word of each example's several `targets`. A document is encoded once for all of them."""
+        assert self.abstracter is not None
+        log_beta = None
+        if self.extractor is not None and self.design.end_to_end:
+            log_beta = _of_words(self.extractor([example["sentence_words"] for example in examples])[0], examples)
+        source = self.abstracter.encode([example["source"] for example in examples], log_beta)
+        source = source.select([place for place, example in enumerate(examples) for _ in example["targets"]])
+        attended = self.abstracter.attend(source, [target for example in examples for target in example["targets"]])
+        return attended.packing.unpad(self.abstracter.target_log_probs(source, attended))
+
     @torch.no_grad()
     def sentence_logits(self, examples: list[Row]) -> list[Tensor]:
         """The logit of `beta` for each sentence that the extractor reads of each example."""
         assert self.extractor is not None
         logits, packing = self.extractor([example["sentence_words"] for example in examples])
         return list(packing.unpad(logits).split(packing.lengths))
+
+
+def _of_words(logits: Tensor, examples: list[Row]) -> Tensor:
+    """`log beta` of each source word's sentence."""
+    return logsigmoid(logits).gather(1, padded([example["word_sentences"] for example in examples], logits.device))
 
 
 def padded(sequences: Sequence[Sequence[int]], device: torch.device) -> Tensor:

@@ -1,0 +1,1 @@
+"""The ranking stage: a finished model learns to prefer its more faithful summaries."""
