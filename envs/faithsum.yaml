@@ -10,9 +10,11 @@ dependencies:
       - filelock==4.7.0
       - huggingface-hub==2.9.0
       - jinja2==3.1.6
+      - markdown-it-py==4.4.0
       - matplotlib==3.11.2
       - numpy==2.4.6
       - openpyxl==3.1.5
+      - pint==0.25.3
       - platformdirs==4.16.0
       - protobuf==7.37.1
       - py-rattler==0.30.0

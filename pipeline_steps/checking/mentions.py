@@ -1,11 +1,18 @@
 """The names and numbers in a summary that its document lacks."""
 
+import re
 from dataclasses import dataclass
 from typing import Literal
 
+from pipeline_steps.checking.stated.quantities import StatedQuantities
 from pipeline_steps.text.names import StatedNames
-from pipeline_steps.text.numbers import StatedNumbers, find_numbers
-from pipeline_steps.text.sentences import without_list_marks
+from pipeline_steps.text.quantities import find_quantities
+from pipeline_steps.text.rates import find_rates
+from pipeline_steps.text.sentences import Span, without_list_marks
+
+_BLANKS = re.compile(r"\s{2,}|[^\S \n]")
+_KEPT = re.compile(r"\s+|.")
+_HYPHENS = str.maketrans("‐‑‒−", "----")
 
 
 @dataclass(frozen=True)
@@ -22,16 +29,28 @@ class DocumentMentions:
     """Read once, so that many summaries of one document are cheap to check."""
 
     def __init__(self, document: str) -> None:
+        document = _evenly_spaced(document)
         self.names = StatedNames(document)
-        self.numbers = StatedNumbers(document)
+        self.numbers = StatedQuantities(document)
 
     def unsupported(self, summary: str) -> list[Mention]:
-        summary = without_list_marks(summary)
-        numbers = [Mention(n.start, n.end, summary[n.start : n.end], "number") for n in self.numbers.lacking(summary)]
-        spelled = {number.start for number in find_numbers(summary)}
-        names = [
-            Mention(start, end, summary[start:end], "name")
-            for start, end in self.names.lacking(summary)
-            if start not in spelled
-        ]
-        return sorted([*names, *numbers], key=lambda mention: mention.start)
+        unlisted = without_list_marks(summary)
+        found = self._lacking(_evenly_spaced(unlisted))
+        offsets = [kept.start() for kept in _KEPT.finditer(unlisted)] if found else []
+        spans = ((offsets[span.start], offsets[span.end - 1] + 1, kind) for span, kind in sorted(found))
+        return [Mention(start, end, summary[start:end], kind) for start, end, kind in spans]
+
+    def _lacking(self, text: str) -> list[tuple[Span, Literal["name", "number"]]]:
+        numbers, names = self.numbers.lacking(text), list(self.names.lacking(text))
+        if names:
+            # "Seven", "GB" and "BID" have capitals, but were judged as quantities.
+            judged = {
+                at for one in (*numbers, *find_quantities(text), *find_rates(text)) for at in range(one.start, one.end)
+            }
+            names = [name for name in names if name.start not in judged]
+        return [*((span, "number") for span in numbers), *((span, "name") for span in names)]
+
+
+def _evenly_spaced(text: str) -> str:
+    """With one plain blank or line break for each run of them, and plain hyphens."""
+    return _BLANKS.sub(lambda run: " " if {"\n", "\r"}.isdisjoint(run.group()) else "\n", text).translate(_HYPHENS)
