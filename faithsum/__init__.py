@@ -4,12 +4,12 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from faithsum.checking import check
+    from faithsum.checking import check, check_all, repair
     from faithsum.scoring import score
     from faithsum.summarizing import Summarizer, Summary
     from pipeline_steps.errors import UserError
 
-__all__ = ["Summarizer", "Summary", "UserError", "check", "score"]
+__all__ = ["Summarizer", "Summary", "UserError", "check", "check_all", "repair", "score"]
 
 # Imported on first use, so that the command line starts at once.
 _HOMES = {
@@ -17,6 +17,8 @@ _HOMES = {
     "Summary": "faithsum.summarizing",
     "UserError": "pipeline_steps.errors",
     "check": "faithsum.checking",
+    "check_all": "faithsum.checking",
+    "repair": "faithsum.checking",
     "score": "faithsum.scoring",
 }
 

@@ -16,12 +16,12 @@ def prepare_output(option: str, output: Path, inputs: Iterable[Path], suffixes: 
         raise UserError(f"{option} {output} is a folder. Name a file.")
     if suffixes and output.suffix.lower() not in suffixes:
         raise UserError(f"{option} {output} has the wrong ending. Name a {' or '.join(suffixes)} file.")
-    if any(_is_same_file(output, path) for path in inputs):
+    if any(is_same_file(output, path) for path in inputs):
         raise UserError(f"{option} {output} would overwrite an input, or be read as one. Name another file.")
     output.parent.mkdir(parents=True, exist_ok=True)
 
 
-def _is_same_file(output: Path, path: Path) -> bool:
+def is_same_file(output: Path, path: Path) -> bool:
     """Also under another name, or as the file that the shell has opened as standard input."""
     with suppress(OSError, ValueError):
         read = os.fstat(sys.stdin.fileno()) if path == STANDARD_INPUT else path.stat()

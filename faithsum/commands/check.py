@@ -1,44 +1,39 @@
 """`faithsum check`"""
 
-import json
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Exit, Option
 
-from faithsum.outputs import prepare_output
 from pipeline_steps.config.metrics import NliSettings
 from pipeline_steps.config.precision import PRECISION_HELP, Precision
-from pipeline_steps.errors import UserError
+from pipeline_steps.text.language import ANY_LANGUAGE_HELP
 
 
 def check(
-    document: Annotated[Path, Argument(help="A text file, or - for standard input.")],
-    summary: Annotated[Path, Argument(help="A text file, or - for standard input.")],
-    as_json: Annotated[bool, Option("--json", help="Print one JSON object.")] = False,
-    html: Annotated[Path | None, Option(help="Also write a page that highlights each sentence's evidence.")] = None,
+    files: Annotated[
+        list[str],
+        Argument(
+            metavar="DOCUMENT... SUMMARY | PAIRS",
+            help="Text files, of which the last is the summary; or one table with the columns `document` and "
+            "`summary`. `-` is standard input.",
+        ),
+    ],
+    repair: Annotated[bool, Option("--repair", help="Print the summary without what fails.")] = False,
+    as_json: Annotated[bool, Option("--json", help="Print one JSON object for each summary.")] = False,
+    output: Annotated[Path | None, Option(help="Write the results to a .parquet, .jsonl or .csv file.")] = None,
+    html: Annotated[Path | None, Option(help="Also write a page that leads to each sentence's evidence.")] = None,
     model: Annotated[str, Option(help="An entailment classifier, by hub name or folder.")] = NliSettings.model,
     precision: Annotated[Precision, Option(help=PRECISION_HELP)] = "auto",
+    any_language: Annotated[bool, Option("--any-language", help=ANY_LANGUAGE_HELP)] = False,
 ) -> None:
-    """Judge each sentence of a summary against its document.
+    """Judge each sentence of a summary against its documents.
 
-    Exits with 0 if all are supported, 1 if one is not, and 2 on bad input.
+    Exits with 0 if every claim is supported, 1 if one is not or a summary claims nothing, and 2 on bad input.
     """
-    from faithsum import checking
-    from pipeline_steps.corpus.reader import read_text
-    from pipeline_steps.report.check_page import write_page
-    from pipeline_steps.report.check_terminal import print_verdicts
+    from faithsum.check_files import CheckCommand
+    from faithsum.checking import Checker
 
-    if str(document) == str(summary) == "-":
-        raise UserError("Standard input can give only one of the two texts. Name a file for the other.")
-    if html:
-        prepare_output("--html", html, [document, summary])
-    source, claims = read_text(document), read_text(summary)
-    checked = checking.check(source, claims, model=model, precision=precision)
-    if html:
-        write_page(html, source, checked)
-    if as_json:
-        print(json.dumps(checked.as_dict()))
-    else:
-        print_verdicts(checked)
-    raise Exit(0 if checked.supported else 1)
+    command = CheckCommand(Checker(model, precision), any_language, repair, as_json, output, html)
+    *documents, last = files
+    raise Exit(0 if (command.one_summary(documents, last) if documents else command.table(last)) else 1)

@@ -33,14 +33,15 @@ def summarize(
 ) -> None:
     """Summarize your own text. No reference is needed."""
     from faithsum import summary_files as files
+    from faithsum.row_files import check_output, spooled
     from faithsum.summarizing import Summarizer, reads_english
 
     if not inputs and sys.stdin.isatty():
         raise UserError("There is nothing to summarize. Name a file, or pipe text in.")
     inputs = inputs or ["-"]
     if output:
-        files.check_output(output, inputs)
-    with files.spooled_documents(inputs, not any_language and reads_english(model)) as (count, documents):
+        check_output(output, inputs)
+    with spooled(files.read_documents(inputs, not any_language and reads_english(model))) as (count, documents):
         summarizer = Summarizer(
             model,
             faithful=faithful,

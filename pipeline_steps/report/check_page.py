@@ -1,31 +1,37 @@
 """A checked summary as one self-contained page."""
 
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from pathlib import Path
 
 from jinja2 import Template
 
-from pipeline_steps.checking.verdicts import CheckedSummary
+from pipeline_steps.checking.verdicts import THRESHOLD, CheckedSummary
+from pipeline_steps.config.metrics import NliSettings
 from pipeline_steps.files import atomically
-from pipeline_steps.report.check_wording import headline, marked_parts
+from pipeline_steps.report.check_wording import WORDING, headline, marked_parts, shown_score
 
 
-def write_page(path: Path, document: str, checked: CheckedSummary) -> None:
+def write_page(path: Path, sources: Sequence[tuple[str, str]], checked: CheckedSummary) -> None:
+    """`sources` holds each one's name and text."""
     template = Template(Path(__file__).with_suffix(".html").read_text("utf-8"), autoescape=True)
     page = template.render(
         headline=headline(checked),
-        sentences=checked.sentences,
+        checked=checked,
+        model=checked.stand_in or NliSettings.model,
+        threshold=THRESHOLD,
+        wording=WORDING,
         marked_parts=marked_parts,
-        passages=_passages(document, checked),
+        shown_score=shown_score,
+        names=[name for name, _ in sources],
+        passages=[list(_passages(text, number, checked)) for number, (_, text) in enumerate(sources)],
     )
     with atomically(path) as draft:
         draft.write_text(page, "utf-8")
 
 
-def _passages(document: str, checked: CheckedSummary) -> list[tuple[str, int | None]]:
-    """The whole document in pieces. A piece that is evidence has its offset, by which the page finds it."""
-    passages: list[tuple[str, int | None]] = []
-    done = 0
-    for start, end in sorted({(e.start, e.end) for sentence in checked.sentences for e in sentence.evidence}):
-        passages += [(document[done:start], None), (document[start:end], start)]
-        done = end
-    return [*passages, (document[done:], None)]
+def _passages(text: str, source: int, checked: CheckedSummary) -> Iterator[tuple[int, str]]:
+    """A whole source, cut wherever evidence starts or ends, since two pieces may overlap. Each has its offset."""
+    evidence = [piece for sentence in checked.sentences for piece in sentence.evidence if piece.source == source]
+    cuts = {0, len(text), *(piece.start for piece in evidence), *(piece.end for piece in evidence)}
+    return ((start, text[start:end]) for start, end in pairwise(sorted(cuts)))

@@ -1,16 +1,48 @@
 """What the terminal and the page both say about a checked summary."""
 
+import math
+from collections import Counter
 from collections.abc import Iterator
+from typing import NamedTuple
 
-from pipeline_steps.checking.verdicts import CheckedSummary, Verdict
+from pipeline_steps.checking.verdicts import THRESHOLD, CheckedSummary, Finding, Verdict
 from pipeline_steps.text.words import counted
 
 
+class Wording(NamedTuple):
+    name: str
+    evidence: str  # what the passages beside it are
+    meaning: str
+
+
+WORDING: dict[Finding, Wording] = {
+    "supported": Wording("supported", "evidence", "The source says so."),
+    "contradicted": Wording("contradicted", "source says", "The source says otherwise."),
+    "unsupported": Wording("unsupported", "closest", "The source was not found to say so. It may still be true."),
+    "no_claim": Wording("no claim", "", "A heading, a preamble or the like. It has no score, and does not count."),
+}
+
+
 def headline(checked: CheckedSummary) -> str:
-    total = len(checked.sentences)
-    good = sum(sentence.supported for sentence in checked.sentences)
-    label = f" Judged by a stand-in model ({checked.stand_in})." if checked.stand_in else ""
-    return f"{good} of {counted(total, 'sentence')} supported.{label}"
+    if not checked.claims:
+        return "The summary claims nothing, so it does not pass."
+    counts = Counter(claim.verdict for claim in checked.claims)
+    contradicted = f", {counts['contradicted']:,} contradicted" if counts["contradicted"] else ""
+    total = counted(len(checked.claims), "sentence")
+    return f"{counts['supported']:,} of {total} supported{contradicted}.{_judged_by(checked.stand_in)}"
+
+
+def tally(passed: int, total: int, stand_in: str | None) -> str:
+    return f"{passed:,} of {total:,} {'summary' if total == 1 else 'summaries'} supported.{_judged_by(stand_in)}"
+
+
+def _judged_by(stand_in: str | None) -> str:
+    return f" Judged by a stand-in model ({stand_in})." if stand_in else ""
+
+
+def shown_score(score: float) -> str:
+    """A score that misses the threshold is never rounded up to it."""
+    return f"{math.floor(score * 100) / 100 if score < THRESHOLD <= round(score, 2) else score:.2f}"
 
 
 def marked_parts(sentence: Verdict) -> Iterator[tuple[str, bool]]:

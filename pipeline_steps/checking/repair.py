@@ -1,0 +1,93 @@
+"""Cutting from a summary the sentences that fail, and the bullets, labels and headings that they leave empty."""
+
+import re
+from collections import deque
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from pipeline_steps.checking.verdicts import CheckedSummary, Verdict
+
+_HEADING = re.compile(r" {0,3}(#{1,6})\s")
+_BELOW_HEADINGS = 7
+_BOLD = "**"
+
+
+@dataclass(frozen=True)
+class _Line:
+    """It runs on where a sentence was wrapped."""
+
+    start: int
+    text: str
+    sentences: list[Verdict]
+
+    @property
+    def passes(self) -> bool:
+        return any(sentence.verdict == "supported" for sentence in self.sentences)
+
+    @property
+    def fails(self) -> bool:
+        return not all(sentence.supported for sentence in self.sentences)
+
+    @property
+    def only_introduces(self) -> bool:
+        return bool(self.sentences) and not (self.passes or self.fails)
+
+    @property
+    def rank(self) -> int:
+        heading = _HEADING.match(self.text)
+        return len(heading[1]) if heading else _BELOW_HEADINGS + len(self.text) - len(self.text.lstrip())
+
+
+def without_failures(summary: str, checked: CheckedSummary) -> str:
+    """Empty if no claim passes."""
+    if not any(claim.supported for claim in checked.claims):
+        return ""
+    lines = list(_lines(summary, checked))
+    emptied = {line.start for line in _emptied(lines)}
+    kept = "".join(_passing_part(line) for line in lines if line.start not in emptied)
+    return re.sub(r"(\r?\n)(?:\r?\n){2,}", r"\1\1", kept).strip()
+
+
+def _lines(summary: str, checked: CheckedSummary) -> Iterator[_Line]:
+    waiting = deque(sorted(checked.sentences, key=lambda sentence: sentence.start))
+    start = end = 0
+    held: list[Verdict] = []
+    for text in summary.splitlines(keepends=True):
+        end += len(text)
+        while waiting and waiting[0].start < end:
+            held.append(waiting.popleft())
+        if not held or held[-1].end <= end:
+            yield _Line(start, summary[start:end], held)
+            start, held = end, []
+
+
+def _emptied(lines: list[_Line]) -> Iterator[_Line]:
+    for number, line in enumerate(lines):
+        if line.fails and not line.passes:
+            yield line
+        elif line.only_introduces:
+            section = list(_section(lines, number))
+            if any(part.fails for part in section) and not any(part.passes for part in section):
+                yield from (line, *section)
+
+
+def _section(lines: list[_Line], number: int) -> Iterator[_Line]:
+    """The lines under a heading or label, up to the next of its rank."""
+    for line in (lines[n] for n in range(number + 1, len(lines))):
+        if (line.only_introduces or _HEADING.match(line.text)) and line.rank <= lines[number].rank:
+            return
+        yield line
+
+
+def _passing_part(line: _Line) -> str:
+    text = line.text
+    for sentence in reversed(line.sentences):
+        if not sentence.supported:
+            before, after = text[: sentence.start - line.start], text[sentence.end - line.start :].lstrip(" \t")
+            # Bold type that runs over several sentences keeps both of its marks.
+            mark = _BOLD * (sentence.text.count(_BOLD) % 2)
+            if mark and before.count(_BOLD) % 2:
+                before, mark = before.rstrip() + mark + " ", ""
+            ends_here = not after.removeprefix(_BOLD)[:1].strip()
+            text = (before.rstrip() if ends_here else before) + mark + after
+    return text
