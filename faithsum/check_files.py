@@ -16,7 +16,7 @@ from faithsum.outputs import is_same_file, prepare_output
 from faithsum.row_files import check_output, spooled, write_rows
 from faithsum.texts import require_english_claims
 from pipeline_steps.checking.verdicts import CheckedSummary
-from pipeline_steps.corpus.reader import read_records, read_text, scoring_columns
+from pipeline_steps.corpus.reader import Record, read_records, read_text, scoring_columns
 from pipeline_steps.corpus.sources import STANDARD_INPUT, TABLE_SUFFIXES, InputFile, find_files, suffix_of
 from pipeline_steps.errors import UserError
 from pipeline_steps.progress import in_blocks
@@ -94,9 +94,8 @@ class CheckCommand:
             print_verdicts(result.checked, names)
         else:
             print(for_terminal(result.repaired), end="\n" if result.repaired else "")
-            print(
-                for_terminal(headline(result.checked)), *["Nothing is left."] * (not result.repaired), file=sys.stderr
-            )
+            left = "" if result.repaired else " Nothing is left."
+            print(for_terminal(f"Before the repair: {headline(result.checked)}{left}"), file=sys.stderr)
         return result.checked.supported
 
     def table(self, location: str) -> bool:
@@ -134,7 +133,7 @@ class CheckCommand:
         return Pair(texts, summary)
 
     def _read_rows(self, location: str) -> Iterator[tuple[str, Pair]]:
-        for record in read_records([location], scoring_columns(reference=False, document=True)):
+        for record in _records(location):
             yield record.id, read_pair(record.document, record.summary, f"{record.where}: the", self.any_language)
 
     def _block_results(self, block: list[Any]) -> list[Result]:
@@ -148,6 +147,15 @@ class CheckCommand:
     def _write(self, rows: Iterable[Row], **settings: Any) -> None:
         schema = pa.schema([*_COLUMNS, *([("repaired", pa.string())] if self.repair else [])])
         write_rows(self.output, rows, schema, Provenance("check", asdict(self.checker) | settings))
+
+
+def _records(location: str) -> Iterator[Record]:
+    try:
+        yield from read_records([location], scoring_columns(reference=False, document=True))
+    except UserError as error:
+        if Path(location).is_file() and suffix_of(Path(location)) not in TABLE_SUFFIXES:
+            raise UserError(f"{error} To check one summary, name its document and then the summary.") from None
+        raise
 
 
 def _one_file(name: str) -> InputFile:

@@ -14,7 +14,7 @@ def check(
     files: Annotated[
         list[str],
         Argument(
-            metavar="DOCUMENT... SUMMARY | PAIRS",
+            metavar="FILES",
             help="Text files, of which the last is the summary; or one table with the columns `document` and "
             "`summary`. `-` is standard input.",
         ),
@@ -28,6 +28,10 @@ def check(
     any_language: Annotated[bool, Option("--any-language", help=ANY_LANGUAGE_HELP)] = False,
 ) -> None:
     """Judge each sentence of a summary against its documents.
+
+    \b
+    faithsum check DOCUMENT... SUMMARY
+    faithsum check PAIRS
 
     Exits with 0 if every claim is supported, 1 if one is not or a summary claims nothing, and 2 on bad input.
     """

@@ -4,6 +4,7 @@ import re
 from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import groupby
 
 from pipeline_steps.checking.verdicts import CheckedSummary, Verdict
 
@@ -81,13 +82,16 @@ def _section(lines: list[_Line], number: int) -> Iterator[_Line]:
 
 def _passing_part(line: _Line) -> str:
     text = line.text
-    for sentence in reversed(line.sentences):
-        if not sentence.supported:
-            before, after = text[: sentence.start - line.start], text[sentence.end - line.start :].lstrip(" \t")
-            # Bold type that runs over several sentences keeps both of its marks.
-            mark = _BOLD * (sentence.text.count(_BOLD) % 2)
-            if mark and before.count(_BOLD) % 2:
-                before, mark = before.rstrip() + mark + " ", ""
-            ends_here = not after.removeprefix(_BOLD)[:1].strip()
-            text = (before.rstrip() if ends_here else before) + mark + after
+    for fails, run in groupby(reversed(line.sentences), lambda sentence: not sentence.supported):
+        if fails:
+            sentences = list(run)
+            text = _cut(text, sentences[-1].start - line.start, sentences[0].end - line.start)
     return text
+
+
+def _cut(text: str, start: int, end: int) -> str:
+    before, after = text[:start], text[end:].lstrip(" \t")
+    # Bold type that runs over several sentences keeps both of its marks.
+    if text.count(_BOLD, start, end) % 2:
+        before = f"{before.rstrip()}{_BOLD} " if before.count(_BOLD) % 2 else before + _BOLD
+    return (before if after.strip() else before.rstrip()) + after

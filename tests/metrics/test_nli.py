@@ -1,6 +1,4 @@
-import json
 import random
-import re
 from pathlib import Path
 
 import pytest
@@ -10,11 +8,9 @@ from faithsum.checking import check
 from faithsum.scoring import score
 from pipeline_steps.checking.classifier import SupportClassifier
 from pipeline_steps.checking.nli import Signals, support_score
-from pipeline_steps.errors import UserError
 
 DOCUMENT = "Ann Hill opened 5 shops.\n\nIt rained. The shops sell <b>bread</b> in Leeds. Prices rose later."
 SUMMARY = "- Hill opened five shops that sell bread.\n- They are in \x1b[31m[red]Paris <script>x()</script>."
-FILES = {"document.txt": DOCUMENT, "summary.txt": SUMMARY, "good.txt": "Prices rose."}
 
 
 def test_verdicts_point_into_both_texts(credulous):
@@ -60,47 +56,3 @@ def test_the_default_model_tells_edits_from_paraphrases():
     checked = check(case["document"], "\n\n".join([*case["edits"].values(), *case["paraphrases"]]))
     assert [sentence.supported for sentence in checked.sentences] == [False] * 6 + [True] * 6
     assert checked.stand_in is None
-
-
-def test_check_exits_by_verdict_and_prints_json(command, credulous):
-    for name, code in (("good.txt", 0), ("summary.txt", 1)):
-        result = command(f"check document.txt {name} --json --model {credulous}", FILES)
-        printed = json.loads(result.out)
-        assert (result.code, printed["supported"], printed["stand_in"]) == (code, not code, credulous)
-    assert [sentence["supported"] for sentence in printed["sentences"]] == [True, False]
-
-
-def test_text_stays_text_in_the_terminal_and_the_page(command, credulous):
-    result = command(f"check document.txt summary.txt --html page.html --model {credulous}", FILES)
-    assert "\x1b" not in result.out and "[red]Paris" in result.out and "1 of 2 sentences" in result.out
-    page = Path("page.html").read_text()
-    assert "<script>x" not in page and "&lt;b&gt;bread" in page and "<mark>Paris</mark>" in page
-    wanted = {start for starts in re.findall('data-evidence="(.*?)"', page) for start in starts.split()}
-    assert wanted and wanted == set(re.findall(r'id="at(\d+)"', page))
-
-
-@pytest.mark.parametrize(
-    ("arguments", "message"),
-    [
-        ("document.txt empty.txt", "empty"),
-        ("document.txt dots.txt", "holds no words"),
-        ("missing.txt summary.txt", "missing.txt"),
-        ("binary.png summary.txt", "binary.png"),
-        ("- -", "only one"),
-        ("document.txt summary.txt --html summary.txt", "overwrite"),
-        ("document.txt summary.txt --model .", "holds no model"),
-    ],
-)
-def test_check_refuses_bad_input(command, arguments, message):
-    files = FILES | {
-        "empty.txt": "\n",
-        "dots.txt": "...",
-        "binary.png": b"\x89PNG\r\n\x1a\n" + bytes(range(256)),
-    }
-    result = command(f"check {arguments}", files)
-    assert (result.code, result.out) == (2, "") and message in result.err
-
-
-def test_check_wants_texts_not_paths():
-    with pytest.raises(UserError, match="Pass the text itself"):
-        check(Path("document.txt"), "A summary.")

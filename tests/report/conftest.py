@@ -44,3 +44,14 @@ def built_report(made_up_run):
         trained=[folder / "models/fes"],
     )
     return folder / "report.html"
+
+
+@pytest.fixture(scope="module")
+def browser():
+    pytest.importorskip("playwright")
+    from benchmarks.browser import chromium, find_chromium
+
+    if not find_chromium():
+        pytest.skip("Chromium is not installed")
+    with chromium() as started:
+        yield started

@@ -8,17 +8,6 @@ import pytest
 from tests.report.made_up import ATTACK
 
 
-@pytest.fixture(scope="module")
-def browser():
-    pytest.importorskip("playwright")
-    from benchmarks.browser import chromium, find_chromium
-
-    if not find_chromium():
-        pytest.skip("Chromium is not installed")
-    with chromium() as started:
-        yield started
-
-
 @pytest.fixture
 def page(browser, built_report):
     """Whatever a test does, the page logs nothing and asks for nothing but itself."""
