@@ -32,9 +32,8 @@ class Plan:
         names = dict.fromkeys([*compared, *(config.custom_systems or {}), *self.other_systems])
         self.systems = {name: resolve_system(config, name) for name in names}
         # A ranked ancestor may give its name to a system's candidates or model.
-        self.systems |= {
-            kin.name: kin for system in self.systems.values() for kin in system.ancestors if kin.row.ranked
-        }
+        kin = {one.name: one for system in self.systems.values() for one in system.ancestors if one.row.ranked}
+        self.systems = kin | self.systems
         self.comparisons = {
             split: Comparison(config, [self.systems[name] for name in compared], split)
             for split in ("test", "validation")

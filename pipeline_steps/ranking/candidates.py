@@ -10,9 +10,9 @@ import pyarrow as pa
 from pipeline_steps.config.ranking import CandidateSettings
 from pipeline_steps.errors import UserError
 from pipeline_steps.summarizing.writer import EVERY_BEAM, Writer
-from pipeline_steps.tables import SUMMARIES, Row
+from pipeline_steps.tables import CUT_OFF, SUMMARIES, Row
 
-SCHEMA = pa.schema([*SUMMARIES, ("origin", pa.string())])
+SCHEMA = pa.schema([*SUMMARIES, ("origin", pa.string()), CUT_OFF])
 
 
 def is_chosen(row: Row, share: float) -> bool:
@@ -21,7 +21,7 @@ def is_chosen(row: Row, share: float) -> bool:
 
 
 def make_candidates(writer: Writer, rows: list[Row], settings: CandidateSettings, seed: int) -> Iterator[Row]:
-    """Each document's distinct summaries. One that the length limit cut off did not end by choice, and is left out."""
+    """Each document's distinct summaries. A document that is too short to summarize has none."""
     examples = {row["id"]: example for row in rows if not writer.is_too_short(example := writer.read(row))}
     batch = list(examples.values())
     found = {"beam": writer.best(batch, EVERY_BEAM)}
@@ -30,12 +30,12 @@ def make_candidates(writer: Writer, rows: list[Row], settings: CandidateSettings
     if settings.samples:
         found["sample"] = writer.samples(batch, settings.samples, settings.temperature, seed)
     for place, name in enumerate(examples):
-        origins: dict[str, str] = {}
+        distinct: dict[str, Row] = {}
         for origin, results in found.items():
             for result in results[place]:
-                if result["summary"].strip() and not result.get("cut_off"):
-                    origins.setdefault(result["summary"], origin)
-        yield from ({"id": name, "summary": summary, "origin": origin} for summary, origin in origins.items())
+                if result["summary"].strip():
+                    distinct.setdefault(result["summary"], result | {"id": name, "origin": origin})
+        yield from distinct.values()
 
 
 def with_candidates(rows: Iterable[Row], candidates: Iterable[Row]) -> Iterator[tuple[Row, list[Row]]]:

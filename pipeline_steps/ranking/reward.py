@@ -1,18 +1,24 @@
 """What a summary is worth, from its scores."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 
 from pipeline_steps.config.ranking import RankingSettings
 from pipeline_steps.config.validation import suggestion
 from pipeline_steps.errors import UserError
 from pipeline_steps.metrics.catalog import METRICS, find_metric
+from pipeline_steps.tables import Row
 from pipeline_steps.text.words import words
 
 
-def reward(scores: Mapping[str, float | None], summary: str, reference: str, settings: RankingSettings) -> float:
-    """To say less is the easy way to say nothing false, so a summary shorter than its reference pays for that."""
-    missed = max(0.0, 1 - len(words(summary)) / max(1, len(words(reference))))
-    earned = sum(weight * (scores[column] or 0) for column, weight in settings.weights.items()) / 100
+def reward(scored: Row, reference: str, settings: RankingSettings) -> float:
+    """Of a row with a `summary` and its scores.
+
+    To say less is the easy way to say nothing false, so a summary pays for the share of its reference's length that
+    it misses. One that the length limit cut off pays in full.
+    """
+    written = 0 if scored.get("cut_off") else len(words(scored["summary"]))
+    missed = max(0.0, 1 - written / max(1, len(words(reference))))
+    earned = sum(weight * (scored[column] or 0) for column, weight in settings.weights.items()) / 100
     return earned - settings.brevity * missed
 
 

@@ -35,7 +35,7 @@ class RewardValidation:
             for row, result in zip(rows, written, strict=True)
         ]
         sums = dict.fromkeys(["reward", *self.settings.weights], 0.0)
-        for example, scores in self.scorer.score(examples):
-            scores["reward"] = reward(scores, example.summary, example.references[0], self.settings)
+        for result, (example, scores) in zip(written, self.scorer.score(examples), strict=True):
+            scores["reward"] = reward(result | scores, example.references[0], self.settings)
             sums = {column: total + (scores[column] or 0) for column, total in sums.items()}
         return sums

@@ -43,10 +43,7 @@ def main(
 ) -> None:
     """Train a --model or --checkpoint to rank its candidates. The other tables come twice: train, then validation."""
     if not count_rows(candidates):
-        raise UserError(
-            f"{candidates} is empty, so there is nothing to rank. Raise ranking.candidates.share, "
-            "or ranking.decoding.max_length if the length limit cut off every summary."
-        )
+        raise UserError(f"{candidates} is empty, so there is nothing to rank. Raise ranking.candidates.share.")
     system = find_kind(kind)
     student = system.open_student(str(model or checkpoint))
     inputs = {"documents": documents, "entities": entities, "qa_pairs": qa_pairs, "oracle_labels": oracle_labels}
@@ -56,7 +53,7 @@ def main(
         is_training = tables == tables_of(inputs, "train")
         ranked = with_candidates(_rows(**tables), read_rows(candidates))
         for row, rivals in ranked if is_training else ((row, []) for row in validation):
-            rewards = [reward(rival, rival["summary"], row["summary"], settings) for rival in rivals]
+            rewards = [reward(rival, row["summary"], settings) for rival in rivals]
             yield student.example(row, [one["summary"] for one in (row, *rivals)]) | {"rewards": rewards}
 
     def save(folder: Path, _: Examples) -> None:

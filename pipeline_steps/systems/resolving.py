@@ -53,7 +53,7 @@ def _varied(system: System, key: str, value: Any) -> System:
     ancestors = [*system.ancestors, system]
     for ancestor in system.ancestors:
         with suppress(UserError):  # the value may clash with an ancestor's other settings
-            ancestors.append(vary(ancestor))
+            ancestors.append(replace(vary(ancestor), ancestors=tuple(ancestors)))
     return replace(vary(system), ancestors=tuple(ancestors))
 
 

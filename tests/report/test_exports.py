@@ -56,7 +56,8 @@ def test_seeds_sweeps_and_costs(built_report):
 def test_each_figure_is_an_svg_file_and_is_in_the_page(built_report):
     figures = {file.stem: file.read_text("utf-8") for file in built_report.parent.glob("report/*.svg")}
     assert set(figures) == {
-        *("faithfulness-factcc", "faithfulness-names", "loss-summary", "loss-answer"),
+        *("faithfulness-factcc", "faithfulness-names", "faithfulness-factcc-rouge", "faithfulness-names-rouge"),
+        *("loss-summary", "loss-answer"),
         *("margins-all", "margins-entity", "margins-other"),
         *("sweep-fes-qa.pairs-rouge1", "sweep-fes-qa.pairs-factcc"),
     }

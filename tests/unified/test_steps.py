@@ -1,8 +1,5 @@
 """Every unified system, through the commands that the workflow plans. One process runs them all."""
 
-import importlib
-import logging
-import sys
 from pathlib import Path
 
 import pytest
@@ -14,26 +11,16 @@ from pipeline_steps.config.decoding import DecodingSettings
 from pipeline_steps.config.loading import load_config
 from pipeline_steps.errors import UserError
 from pipeline_steps.report.score_table import print_scores
-from pipeline_steps.steps.runner import run_step
 from pipeline_steps.summarizing.unified import UnifiedWriter
 from pipeline_steps.tables import read_rows
 from tests.tiny import DEMO, demo_rows
 from tests.unified.toy import row
-from tests.workflow.planning import commands
+from tests.workflow.planning import commands, run_in_this_process
 from tests.workflow.test_versions import check_against_golden
 
 SYSTEMS = load_config({"preset": "unified"}).systems
 # fes_unified's switch on the plain backbone, which needs no QA models.
 SWITCHED = {"base": "baseline", "settings": {"fes": {"sentence_attention": True}}}
-
-
-def run_in_this_process(command):
-    _, _, module, *options = command
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(sys, "argv", [module, *options])
-        for name, value in {"handlers": [], "propagate": True, "level": logging.NOTSET}.items():
-            patch.setattr(logging.getLogger("pipeline_steps"), name, value)
-        run_step(importlib.import_module(module).main)
 
 
 @pytest.fixture(scope="module")

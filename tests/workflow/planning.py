@@ -1,13 +1,18 @@
 """The jobs that a config would run, read from the commands that a dry run prints."""
 
+import importlib
 import json
+import logging
 import shlex
 import subprocess
+import sys
 import tempfile
 from pathlib import Path
 
+import pytest
 import yaml
 
+from pipeline_steps.steps.runner import run_step
 from tests.tiny import DEMO
 from tests.workflow.runs import ROOT, SNAKEMAKE
 
@@ -20,6 +25,15 @@ def commands(folder, *arguments):
     assert result.returncode == 0, result.stdout
     lines = (line.removeprefix("Shell command: ") for line in result.stdout.splitlines())
     return [shlex.split(line) for line in lines if line.startswith("python ")]
+
+
+def run_in_this_process(command):
+    _, _, module, *options = command
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(sys, "argv", [module, *options])
+        for name, value in {"handlers": [], "propagate": True, "level": logging.NOTSET}.items():
+            patch.setattr(logging.getLogger("pipeline_steps"), name, value)
+        run_step(importlib.import_module(module).main)
 
 
 def planned_jobs(**keys):

@@ -1,6 +1,7 @@
 """The report's figures."""
 
 from collections.abc import Iterator
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -23,30 +24,37 @@ _LOSSES = {
     "abstracter_loss": "Abstracter (L_abs)",
     "coverage_loss": "Coverage (L_cov)",
     "inconsistency_loss": "Inconsistency (L_inc)",
+    "ranking_loss": "Ranking loss",
+    "likelihood_loss": "Likelihood loss while ranking, per token",
     "train_lm": "Language model",
     "train_extractor": "Answer extractor",
 }
 _TOKENS = {"all": "All tokens", "entity": "Tokens of named entities", "other": "Other tokens"}
 _MOST_POINTS = 120
+# A column, what its charts' files end in, and its axis.
+_SET_AGAINST = {"copy_rate": ("", "Copy rate (% of trigrams)"), "rouge1": ("-rouge", "ROUGE-1")}
 
 
 def faithfulness_charts(run: Run, palette: Palette) -> Iterator[Chart]:
-    """Copying is the easy way to be faithful, so each measure of faithfulness is set against it."""
-    measures = {metric: Chart(f"faithfulness-{metric}", title(run, metric)) for metric in _FAITHFULNESS}
-    measures[CLEAN] = Chart("faithfulness-names", "No unsupported name or number")
-    for metric, chart in measures.items():
-        if not run.summaries or any((system, metric) not in run.metrics for system in run.summaries):
+    """Copying, and saying what nobody asked for, are the easy ways to be faithful. So each measure is set against
+    the copy rate and against ROUGE.
+    """
+    titles = {metric: title(run, metric) for metric in _FAITHFULNESS} | {CLEAN: "No unsupported name or number"}
+    for (across, (suffix, label)), (metric, heading) in product(_SET_AGAINST.items(), titles.items()):
+        if not run.summaries or not set(product(run.summaries, (across, metric))) <= run.metrics.keys():
             continue
-        with drawing(chart, "Copy rate (% of trigrams)", "% of summaries" if metric == CLEAN else "Score") as axes:
+        chart = Chart(f"faithfulness-{'names' if metric == CLEAN else metric}{suffix}", heading)
+        with drawing(chart, label, "% of summaries" if metric == CLEAN else "Score") as axes:
             for place, system in enumerate(run.summaries):
                 colour, marker = palette[system], "osD^vP"[place % 6]
                 face = "none" if system in run.lineup.upper_bounds else colour
-                x, y = run.metrics[system, "copy_rate"], run.metrics[system, metric]
+                x, y = run.metrics[system, across], run.metrics[system, metric]
                 axes.hlines(y["mean"], x["low"], x["high"], color=colour, alpha=0.5, lw=1.2)
                 axes.vlines(x["mean"], y["low"], y["high"], color=colour, alpha=0.5, lw=1.2)
                 axes.plot(x["mean"], y["mean"], marker, color=colour, mfc=face, ms=6, mew=1.3, label=run.label(system))
-            # Whole scales, since a narrow one makes chance look like a difference.
-            axes.set(xlim=(-3, 103), ylim=(-4, 104))
+            # Whole scales, since a narrow one makes chance look like a difference. ROUGE never comes near 100.
+            best = max(run.metrics[system, across]["mean"] for system in run.summaries)
+            axes.set(xlim=(-3, 103 if across == "copy_rate" else max(50, 1.2 * best)), ylim=(-4, 104))
         yield chart
 
 
@@ -101,6 +109,9 @@ def loss_charts(run: Run, palette: Palette) -> Iterator[Chart]:
             for model, column, history in models:
                 training, validation = (_curve(history, split, column) for split in ("train", "validation"))
                 kept = _curve([row for row in history if row["kept"]], "validation", column)
+                if term == "ranking_loss":  # validation has no candidates
+                    axes.plot(*training, color=palette[model], lw=1, label=model)
+                    continue
                 axes.plot(*training, color=palette[model], alpha=0.35, lw=1)
                 axes.plot(*validation, "o", color=palette[model], ls=palette.line(model), ms=3, label=model)
                 axes.plot(*kept, "o", color=palette[model], mfc="none", ms=9)
