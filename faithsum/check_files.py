@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import pyarrow as pa
 
 from faithsum.checking import PAIRS_PER_BLOCK, Checker, Pair, read_pair, read_source, require_words
-from faithsum.outputs import is_same_file, prepare_output
+from faithsum.outputs import clear_progress_line, is_same_file, prepare_output
 from faithsum.row_files import check_output, spooled, write_rows
 from faithsum.texts import require_english_claims
 from pipeline_steps.checking.verdicts import CheckedSummary
@@ -109,6 +109,7 @@ class CheckCommand:
             for result in results:
                 passed[result.checked.supported] += 1
                 row = result.as_row()
+                clear_progress_line()
                 if self.as_json:
                     print(json.dumps(row), flush=True)
                 elif not self.output:

@@ -27,3 +27,9 @@ def is_same_file(output: Path, path: Path) -> bool:
         read = os.fstat(sys.stdin.fileno()) if path == STANDARD_INPUT else path.stat()
         return os.path.samestat(output.stat(), read)
     return output.resolve() == path.resolve()
+
+
+def clear_progress_line() -> None:
+    """Before a result is printed, which would else follow the bar on its line. The bar is drawn again below."""
+    if sys.stdout.isatty() and sys.stderr.isatty():
+        print("\r\x1b[2K", end="", file=sys.stderr, flush=True)

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pyarrow as pa
 
+from faithsum.outputs import clear_progress_line
 from faithsum.row_files import write_rows
 from faithsum.summarizing import Summarizer
 from pipeline_steps.config.decoding import DecodingSettings
@@ -42,6 +43,7 @@ def printed(rows: Iterable[Row], as_json: bool, with_ids: bool) -> Iterator[Row]
             lines += ["", "Extracted sentences:", *(f"- {sentence}" for sentence in row["extracted"])]
         if with_ids:
             lines = [f"[{row['id']}]", *lines, ""]
+        clear_progress_line()
         print(json.dumps(row) if as_json else for_terminal("\n".join(lines)), flush=True)
         yield row
 

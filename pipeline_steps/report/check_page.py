@@ -23,11 +23,17 @@ def write_page(path: Path, sources: Sequence[tuple[str, str]], checked: CheckedS
         wording=WORDING,
         marked_parts=marked_parts,
         shown_score=shown_score,
-        names=[name for name, _ in sources],
+        names=_short([name for name, _ in sources]),
         passages=[list(_passages(text, number, checked)) for number, (_, text) in enumerate(sources)],
     )
     with atomically(path) as draft:
         draft.write_text(page, "utf-8")
+
+
+def _short(paths: list[str]) -> list[str]:
+    """Folders are shown only where they tell two sources apart."""
+    names = [Path(path).name for path in paths]
+    return names if len(set(names)) == len(names) else paths
 
 
 def _passages(text: str, source: int, checked: CheckedSummary) -> Iterator[tuple[int, str]]:

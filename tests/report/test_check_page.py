@@ -9,7 +9,10 @@ from pipeline_steps.report.check_wording import shown_score
 from tests.report.made_up import ATTACK
 
 FILLER = "Nothing happens here. 🙂\n" * 300
-SOURCES = [("a.txt", f"{FILLER}The mill closed.\n{FILLER}"), (ATTACK, f"{FILLER}Tom sold it in May.{ATTACK}{FILLER}")]
+SOURCES = [
+    ("some/folder/a.txt", f"{FILLER}The mill closed.\n{FILLER}"),
+    (ATTACK, f"{FILLER}Tom sold it in May.{ATTACK}{FILLER}"),
+]
 
 
 def evidence(source, text):
@@ -61,7 +64,7 @@ def test_the_page_opens_at_the_first_failure_and_leads_to_each_piece_of_evidence
     assert page.locator(".text").all_text_contents() == [text for _, text in SOURCES]
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
     assert in_view(page) == ("Tom kept the closed mill.", SOLD.text)
-    page.click(".chosen >> text=a.txt")
+    page.click(".chosen >> text='2 · a.txt'")
     assert in_view(page) == ("Tom kept the closed mill.", CLOSED.text)
     page.keyboard.press("ArrowRight")
     assert in_view(page) == ("Tom kept the closed mill.", SOLD.text)
