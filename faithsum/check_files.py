@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import pyarrow as pa
 
 from faithsum.checking import PAIRS_PER_BLOCK, Checker, Pair, read_pair, read_source, require_words
-from faithsum.outputs import clear_progress_line, is_same_file, prepare_output
+from faithsum.outputs import is_same_file, prepare_output, print_above_bar
 from faithsum.row_files import check_output, spooled, write_rows
 from faithsum.texts import require_english_claims
 from pipeline_steps.checking.verdicts import CheckedSummary
@@ -21,7 +21,7 @@ from pipeline_steps.corpus.sources import STANDARD_INPUT, TABLE_SUFFIXES, InputF
 from pipeline_steps.errors import UserError
 from pipeline_steps.progress import in_blocks
 from pipeline_steps.report.check_page import write_page
-from pipeline_steps.report.check_terminal import print_row, print_verdicts
+from pipeline_steps.report.check_terminal import print_verdicts, row_report
 from pipeline_steps.report.check_wording import headline, tally
 from pipeline_steps.tables import Provenance, Row
 from pipeline_steps.text.escaping import for_terminal
@@ -109,11 +109,10 @@ class CheckCommand:
             for result in results:
                 passed[result.checked.supported] += 1
                 row = result.as_row()
-                clear_progress_line()
                 if self.as_json:
-                    print(json.dumps(row), flush=True)
+                    print_above_bar(json.dumps(row))
                 elif not self.output:
-                    print_row(*result)
+                    print_above_bar(row_report(*result))
                 yield row
 
         with (

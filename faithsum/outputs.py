@@ -29,7 +29,7 @@ def is_same_file(output: Path, path: Path) -> bool:
     return output.resolve() == path.resolve()
 
 
-def clear_progress_line() -> None:
-    """Before a result is printed, which would else follow the bar on its line. The bar is drawn again below."""
-    if sys.stdout.isatty() and sys.stderr.isatty():
-        print("\r\x1b[2K", end="", file=sys.stderr, flush=True)
+def print_above_bar(text: str) -> None:
+    """A progress bar's line is erased in the same write, and the bar is then drawn again below the text."""
+    erase = "\r\x1b[2K" if sys.stdout.isatty() and sys.stderr.isatty() else ""
+    print(f"{erase}{text}\n", end="", flush=True)

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pyarrow as pa
 
-from faithsum.outputs import clear_progress_line
+from faithsum.outputs import print_above_bar
 from faithsum.row_files import write_rows
 from faithsum.summarizing import Summarizer
 from pipeline_steps.config.decoding import DecodingSettings
@@ -43,8 +43,7 @@ def printed(rows: Iterable[Row], as_json: bool, with_ids: bool) -> Iterator[Row]
             lines += ["", "Extracted sentences:", *(f"- {sentence}" for sentence in row["extracted"])]
         if with_ids:
             lines = [f"[{row['id']}]", *lines, ""]
-        clear_progress_line()
-        print(json.dumps(row) if as_json else for_terminal("\n".join(lines)), flush=True)
+        print_above_bar(json.dumps(row) if as_json else for_terminal("\n".join(lines)))
         yield row
 
 

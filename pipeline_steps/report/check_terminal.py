@@ -28,17 +28,19 @@ def print_verdicts(checked: CheckedSummary, source_names: Sequence[str]) -> None
     Console(highlight=False).print(grid, literal(headline(checked)))
 
 
-def print_row(name: str, checked: CheckedSummary, repaired: str | None) -> None:
-    """One of many: a line, and then only what fails."""
+def row_report(name: str, checked: CheckedSummary, repaired: str | None) -> str:
+    """For one summary of many: a line, and then only what fails, or its repaired text."""
     console, grid = Console(highlight=False), _grid()
     status = _flat(headline(replace(checked, stand_in=None)), "green" if checked.supported else "red")
-    console.print(_flat(f"[{name}]", "bold"), status)
-    if repaired is not None:
-        console.print(literal(f"{repaired}\n" if repaired else ""), soft_wrap=True)
-    elif failed := [claim for claim in checked.claims if not claim.supported]:
-        for claim in failed:
-            _add_sentence(grid, claim)
-        console.print(grid, "")
+    with console.capture() as report:
+        console.print(_flat(f"[{name}]", "bold"), status)
+        if repaired is not None:
+            console.print(literal(f"{repaired}\n" if repaired else ""), soft_wrap=True)
+        elif failed := [claim for claim in checked.claims if not claim.supported]:
+            for claim in failed:
+                _add_sentence(grid, claim)
+            console.print(grid, "")
+    return report.get().removesuffix("\n")
 
 
 def _grid() -> Table:
