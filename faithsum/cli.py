@@ -1,6 +1,7 @@
 """The `faithsum` command. Commands import their libraries when called, so `--help` is instant."""
 
 import importlib
+import io
 import pkgutil
 import sys
 import traceback
@@ -36,6 +37,8 @@ for module in pkgutil.iter_modules(commands.__path__):
 
 def main() -> None:
     claim_process()
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a locale may lack a letter of the user's text
     try:
         app()
     except (UserError, OSError) as error:

@@ -1,6 +1,7 @@
 """`faithsum check` and its Python functions, with a model that accepts all but unknown names and numbers."""
 
 import csv
+import io
 import json
 from pathlib import Path
 
@@ -49,6 +50,12 @@ def test_text_stays_text_in_the_terminal_and_the_page(run):
     assert "\x1b" not in result.out and "[red]Paris" in result.out and "1 of 2 sentences" in result.out
     page = Path("page.html").read_text()
     assert "<script>x" not in page and "&lt;b&gt;bread" in page and "<mark>Paris</mark>" in page
+
+
+def test_a_locale_that_lacks_a_letter_is_no_error(run, monkeypatch):
+    monkeypatch.setattr("sys.stdout", screen := io.TextIOWrapper(io.BytesIO(), "ascii", write_through=True))
+    assert run("cafe.txt cafe.txt", {"cafe.txt": "The café closed."}).code == 0
+    assert rb"caf\xe9" in screen.buffer.getvalue()
 
 
 def test_each_piece_of_evidence_names_its_source(run, credulous):
