@@ -9,6 +9,7 @@ from pathlib import Path
 from statistics import fmean
 
 import torch
+from scipy.stats import ttest_rel
 
 from benchmarks.timing import show
 from faithsum import score
@@ -19,6 +20,8 @@ from pipeline_steps.models.likelihood import token_log_probs
 from pipeline_steps.report.analyses.probe import probe
 from pipeline_steps.summarizing.seq2seq import Seq2SeqWriter
 from pipeline_steps.tables import Row, read_provenance, shard_files
+
+ORACLE = "the oracle's"
 
 
 def read_guided(run: Path, pairs: str) -> list[Row]:
@@ -40,7 +43,7 @@ def guidances(run: Path, writer: Seq2SeqWriter) -> Iterator[tuple[str, list[Row]
     rows = [row for name, row in predicted.items() if name in oracle]
     best, chosen = [writer.read(oracle[row["id"]]) for row in rows], list(map(writer.read, rows))
     yield "none", rows, [example | {"confidences": [0.0] * len(example["answers"])} for example in chosen]
-    yield "the oracle's", rows, best
+    yield ORACLE, rows, best
     yield "the extractor's selected answers", rows, chosen
     yield "the QA head's answers to those questions", rows, answered_by_the_model(writer, chosen)
 
@@ -77,11 +80,14 @@ def main() -> None:
     options = parser.parse_args()
     made = read_provenance(shard_files(options.run / "summaries_validation" / options.system)[0])
     writer = Seq2SeqWriter(options.run / "models" / options.system, DecodingSettings(**made.settings["settings"]))
-    show("pairs", "Ls", "ROUGE-1")
+    losses, rouge = {}, {}
     for name, rows, examples in guidances(options.run, writer):
-        loss = fmean(likelihood_loss(writer, row, example) for row, example in zip(rows, examples, strict=True))
+        losses[name] = [likelihood_loss(writer, row, example) for row, example in zip(rows, examples, strict=True)]
         summaries = [found[0]["summary"] for found in writer.best(examples, 1)]
-        show(name, loss, score(summaries, [row["summary"] for row in rows])["rouge1"])
+        rouge[name] = score(summaries, [row["summary"] for row in rows])["rouge1"]
+    show("pairs", "Ls", "p against the oracle's", "ROUGE-1")
+    for name, own in losses.items():
+        show(name, fmean(own), f"{ttest_rel(own, losses[ORACLE]).pvalue:.1g}" if name != ORACLE else "", rouge[name])
 
 
 if __name__ == "__main__":
