@@ -13,7 +13,7 @@ from scipy.stats import spearmanr
 
 from benchmarks.faithfulness_fit import validation_sample
 from benchmarks.jsonl import read_jsonl
-from faithsum.scoring import metric_names, with_available_models
+from faithsum.scoring import metric_names
 from pipeline_steps.config.metrics import ScoringSettings
 from pipeline_steps.metrics.catalog import LOWER_IS_BETTER, TITLES, stand_ins
 from pipeline_steps.metrics.examples import Example
@@ -65,7 +65,7 @@ def main() -> None:
     parser.add_argument("--time", type=int, metavar="N", help="only time N of QAGS's summaries of each corpus")
     options = parser.parse_args()
     metrics = metric_names(options.metrics)
-    scorer = Scorer(metrics, with_available_models(metrics, ScoringSettings(precision=options.precision)))
+    scorer = Scorer(metrics, ScoringSettings(precision=options.precision))
     qags = read_jsonl(options.data / "qags.jsonl.gz")
     if options.time:
         return print_times(scorer, qags, options.time)

@@ -3,21 +3,21 @@
 import logging
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from statistics import fmean
 from typing import Any, TypeVar
 
+from faithsum.score_checks import require_models, require_texts
 from faithsum.texts import as_text
 from pipeline_steps.config.metrics import ScoringSettings
 from pipeline_steps.errors import UserError
-from pipeline_steps.hub import locate
 from pipeline_steps.metrics.catalog import find_metric, requirements, stand_ins
 from pipeline_steps.metrics.examples import Example
-from pipeline_steps.metrics.scorer import Scorer, has_input
+from pipeline_steps.metrics.scorer import Scorer
+from pipeline_steps.text.words import counted
 
 log = logging.getLogger(__name__)
 T = TypeVar("T")
-_QUESTION_STAND_IN = "google/flan-t5-base"
 
 
 @dataclass(frozen=True)
@@ -44,11 +44,13 @@ def score(
     *,
     metrics: str | Iterable[str] = "rouge",
     settings: ScoringSettings | Mapping[str, Any] | None = None,
+    any_language: bool = False,
 ) -> Scores:
     """Score summaries against their references, their documents or both, as the metrics need.
 
     Give lists of one length, or mappings with the same ids. A summary may have a list of references.
-    `settings` holds the keys of the config's `scoring` section. Bad input raises `UserError`.
+    `settings` holds the keys of the config's `scoring` section. Bad input raises `UserError`, and so does text that
+    is not in English if a metric has a model, unless `any_language` is set.
     """
     names = metric_names(metrics)
     for other in (references, documents):
@@ -62,13 +64,11 @@ def score(
         for given, what in ((references, "references"), (documents, "documents"))
     )
     examples = list(map(_example, ids, texts, golds, sources))
-    for name in names:
-        if lacking := next((example for example in examples if not has_input(example, name)), None):
-            needs = find_metric(name).needs
-            raise UserError(f"{name} needs a {needs}, and summary {lacking.id} has none. Give it in `{needs}s`.")
     if not isinstance(settings, ScoringSettings):
         settings = parse_settings(settings, "settings")
-    return score_examples(examples, Scorer(names, with_available_models(names, settings)))
+    require_texts(examples, names, any_language)
+    require_models(names, settings)
+    return score_examples(examples, Scorer(names, settings))
 
 
 def score_examples(examples: Iterable[Example], scorer: Scorer) -> Scores:
@@ -78,8 +78,21 @@ def score_examples(examples: Iterable[Example], scorer: Scorer) -> Scores:
 
             stack.enter_context(as_guest())
         rows: list[dict[str, Any]] = [{"id": example.id, **scores} for example, scores in scorer.score(examples)]
+    _warn_of_unread_text(rows)
     means = {column: fmean([row[column] for row in rows]) for column in scorer.columns}
     return Scores(means, rows, stand_ins(scorer.metrics, scorer.settings), scorer.settings)
+
+
+def _warn_of_unread_text(rows: list[dict[str, Any]]) -> None:
+    if cut := [row for row in rows if row.get("bertscore_cut")]:
+        log.warning(
+            "Warning: BERTScore reads a text only as far as its model's window, 512 tokens by default. It left %s "
+            "unread in %s of %s, first at id %r. The column bertscore_unread_tokens has each row's count.",
+            counted(int(sum(row["bertscore_unread_tokens"] for row in cut)), "token"),
+            f"{len(cut):,}",
+            counted(len(rows), "row"),
+            cut[0]["id"],
+        )
 
 
 def metric_names(given: str | Iterable[str]) -> list[str]:
@@ -112,29 +125,6 @@ def matched(ids: Sequence[str], other_ids: Sequence[str], items: Sequence[T], wh
     if len(set(ids)) < len(ids):
         raise UserError(f"Ids repeat in {where}, and {other} has another order. Make the ids unique.")
     return [by_id[key] for key in ids]
-
-
-def with_available_models(metrics: Sequence[str], settings: ScoringSettings) -> ScoringSettings:
-    """Where a published default cannot be downloaded, a stand-in. A model that the user chose is kept."""
-    default, chosen = ScoringSettings(), settings.questeval
-    if "factcc" in metrics and settings.factcc == default.factcc:
-        model = _or_stand_in(default.factcc.model, default.nli.model)
-        settings = replace(settings, factcc=replace(settings.factcc, model=model))
-    if any(name.startswith("questeval") for name in metrics):
-        for key, prompt in (("question_model", chosen.question_prompt), ("answer_model", chosen.answer_prompt)):
-            if getattr(chosen, key) == getattr(default.questeval, key) and not prompt:
-                change: dict[str, Any] = {key: _or_stand_in(getattr(chosen, key), _QUESTION_STAND_IN)}
-                chosen = replace(chosen, **change)
-    return replace(settings, questeval=chosen)
-
-
-def _or_stand_in(model: str, stand_in: str) -> str:
-    try:
-        locate(model)
-    except UserError:
-        log.warning("Warning: %s could not be downloaded. %s stands in, and the score says so.", model, stand_in)
-        return stand_in
-    return model
 
 
 def _keyed(texts: Any) -> tuple[list[str], list[Any]]:

@@ -12,20 +12,27 @@ from typer import Argument, Option
 from faithsum.outputs import prepare_output
 from pipeline_steps.config.metrics import SentenceMode
 from pipeline_steps.config.precision import PRECISION_HELP, Precision
-from pipeline_steps.metrics.catalog import DETAILS, METRICS
+from pipeline_steps.text.language import ANY_LANGUAGE_HELP
 
 if TYPE_CHECKING:
     from faithsum.scoring import Scores
     from pipeline_steps.metrics.examples import Example
     from pipeline_steps.metrics.scorer import Scorer
 
-_BESIDE = "A table with the same ids, or a .txt file with one a line."
+# Not taken from the catalog, which every command would then import at its start.
+METRICS_HELP = (
+    "Any of rouge, pyrouge, bertscore, factcc, questeval, questeval_arithmetic, questeval_package, nli, entities, "
+    "copying, length, with commas."
+)
+_BESIDE = "A table, or a .txt file with one a line. Rows pair by id if both files have ids, else by order."
 
 
 def score(
     file: Annotated[Path, Argument(help="Columns `summary`, and `reference` or `document` as the metrics need.")],
-    metrics: Annotated[str, Option(help=f"Any of {', '.join(METRICS)}, with commas.")] = "rouge",
-    references: Annotated[Path | None, Option(help=f"The references, if FILE lacks them. {_BESIDE}")] = None,
+    metrics: Annotated[str, Option(help=METRICS_HELP)] = "rouge",
+    references: Annotated[
+        Path | None, Option(help=f"The references, if FILE lacks them; .story files serve too. {_BESIDE}")
+    ] = None,
     documents: Annotated[Path | None, Option(help=f"The documents, if FILE lacks them. {_BESIDE}")] = None,
     baseline: Annotated[Path | None, Option(help=f"Summaries to run a paired t-test against. {_BESIDE}")] = None,
     sentences: Annotated[
@@ -33,6 +40,7 @@ def score(
     ] = None,
     precision: Annotated[Precision | None, Option(help=PRECISION_HELP)] = None,
     config: Annotated[Path | None, Option(help="A YAML file whose `scoring:` section chooses the models.")] = None,
+    any_language: Annotated[bool, Option("--any-language", help=ANY_LANGUAGE_HELP)] = False,
     seed: Annotated[int, Option(help="Seeds the bootstrap.")] = 1,
     details: Annotated[bool, Option("--details", help="Also recall, precision and other parts.")] = False,
     output: Annotated[Path | None, Option(help="Write each row's scores to this Parquet file.")] = None,
@@ -40,7 +48,9 @@ def score(
 ) -> None:
     """Score any system's summaries, on a 0-100 scale."""
     from faithsum import score_files as files
-    from faithsum.scoring import metric_names, with_available_models
+    from faithsum.score_checks import require_models, require_texts
+    from faithsum.scoring import metric_names
+    from pipeline_steps.metrics.catalog import DETAILS
     from pipeline_steps.metrics.scorer import Scorer
 
     names, settings = metric_names(metrics), files.read_settings(config)
@@ -51,12 +61,12 @@ def score(
             place for path in (file, references, documents, baseline) if path for place in (path, path / output.name)
         ]
         prepare_output("--output", output, inputs, [".parquet"])
-    systems = {"system": files.read_examples(file, names, references, documents)}
-    if baseline:
-        others = files.read_beside(systems["system"], file, baseline, files.SUMMARY_COLUMNS)
-        systems["baseline"] = [e._replace(summary=o.summary) for e, o in zip(systems["system"], others, strict=True)]
+    systems = files.read_systems(file, names, references, documents, baseline)
+    for examples, path in zip(systems.values(), (file, baseline), strict=False):
+        require_texts(examples, names, any_language, source=path)
+    require_models(names, settings)
 
-    scorer = Scorer(names, with_available_models(names, settings))
+    scorer = Scorer(names, settings)
     results = {name: _with_progress(examples, scorer) for name, examples in systems.items()}
     scores = results["system"]
     if output:

@@ -6,8 +6,8 @@ from typing import Literal
 
 from pipeline_steps.checking.stated.quantities import StatedQuantities
 from pipeline_steps.text.names import StatedNames
-from pipeline_steps.text.quantities import find_quantities
-from pipeline_steps.text.rates import find_rates
+from pipeline_steps.text.quantities import Quantity, find_quantities
+from pipeline_steps.text.rates import Rate, find_rates
 from pipeline_steps.text.sentences import Span, without_list_marks
 
 _BLANKS = re.compile(r"\s{2,}|[^\S \n]")
@@ -44,9 +44,8 @@ class DocumentMentions:
         numbers, names = self.numbers.lacking(text), list(self.names.lacking(text))
         if names:
             # "Seven", "GB" and "BID" have capitals, but were judged as quantities.
-            judged = {
-                at for one in (*numbers, *find_quantities(text), *find_rates(text)) for at in range(one.start, one.end)
-            }
+            phrases: list[Span | Quantity | Rate] = [*numbers, *find_quantities(text), *find_rates(text)]
+            judged = {offset for phrase in phrases for offset in range(phrase.start, phrase.end)}
             names = [name for name in names if name.start not in judged]
         return [*((span, "number") for span in numbers), *((span, "name") for span in names)]
 

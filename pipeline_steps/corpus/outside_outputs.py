@@ -7,6 +7,7 @@ from pathlib import Path
 from pipeline_steps.corpus.line_files import is_line_file, read_lines
 from pipeline_steps.corpus.reader import scan, scoring_columns
 from pipeline_steps.errors import UserError
+from pipeline_steps.text.sentence_marks import marks_as_lines
 
 
 def match_outputs(path: str, column: str | None, ids: Sequence[str]) -> dict[str, str]:
@@ -19,14 +20,14 @@ def match_outputs(path: str, column: str | None, ids: Sequence[str]) -> dict[str
                 f"{path} has {len(unnamed):,} summaries and no ids, but the split has {len(ids):,} documents "
                 "after its limit and any rows set aside. Add an id column, or give one summary a document."
             )
-        return dict(zip(ids, unnamed, strict=True))
+        return dict(zip(ids, map(marks_as_lines, unnamed), strict=True))
     if missing := [key for key in ids if key not in named]:
         raise UserError(
             f"{path} has no summary for {len(missing):,} of the split's {len(ids):,} documents, such as "
             f"{missing[0]!r}. Its own ids look like {next(iter(named))!r}. "
             "Add the rows, or use the corpus's ids."
         )
-    return named
+    return {key: marks_as_lines(summary) for key, summary in named.items()}
 
 
 def _read_table(path: str, column: str | None) -> tuple[dict[str, str], list[str]]:

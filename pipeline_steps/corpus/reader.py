@@ -66,6 +66,7 @@ class Record:
     split: str = ""
     question: str = ""
     answer: str = ""
+    numbered: bool = False  # the id is only the row's place
     problem: str | None = None  # only `scan` yields such a record
     original: Any = ""
 
@@ -98,7 +99,7 @@ def read_records(locations: Iterable[str | Path], columns: Columns) -> Iterator[
     for place, record in enumerate(scan(locations, columns), 1):
         if record.problem:
             raise UserError(f"{record.where}: {record.problem}. Mend or remove it.")
-        yield record if record.id else replace(record, id=str(place))
+        yield record if record.id else replace(record, id=str(place), numbered=True)
     if not place:
         names = ", ".join(str(InputFile(Path(location), "")) for location in locations)
         raise UserError(f"There are no rows in {names}. Check that it is the right file.")

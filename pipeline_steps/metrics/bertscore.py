@@ -41,8 +41,17 @@ class BertScore:
         for example in examples:
             best = Score(*map(max, zip(*(next(scores) for _ in example.references), strict=True)))
             columns = ("bertscore_recall", "bertscore_precision", "bertscore")
-            rows.append({column: 100 * value for column, value in zip(columns, best, strict=True)})
+            row = {column: 100 * value for column, value in zip(columns, best, strict=True)}
+            unread = self._count_unread([example.summary, *example.references])
+            rows.append(row | {"bertscore_cut": 100.0 if unread else 0.0, "bertscore_unread_tokens": unread})
         return rows
+
+    def _count_unread(self, texts: Sequence[str]) -> int:
+        whole = self.tokenizer(self._shown(texts), truncation=False, verbose=False).input_ids
+        return sum(max(len(tokens) - self.window, 0) for tokens in whole)
+
+    def _shown(self, texts: Sequence[str]) -> list[str]:
+        return [text.strip() and self.lead + text.strip() for text in texts]
 
     @torch.inference_mode()
     def compare(self, pairs: Sequence[tuple[str, str]]) -> list[Score]:
@@ -50,8 +59,7 @@ class BertScore:
         scores = []
         for batch in chunks(pairs, 512):
             texts = list(dict.fromkeys(text for pair in batch for text in pair))
-            shown = [text.strip() and self.lead + text.strip() for text in texts]
-            tokens = self.tokenizer(shown, truncation=True, max_length=self.window).input_ids
+            tokens = self.tokenizer(self._shown(texts), truncation=True, max_length=self.window).input_ids
             embedded = map_by_length(self._embed, tokens, len, tokens_per_pass(self.device))
             vectors = dict(zip(texts, embedded, strict=True))
             scores += [_greedy_match(vectors[candidate], vectors[reference]) for candidate, reference in batch]

@@ -63,7 +63,7 @@ METRICS = {
         "bertscore:BertScore",
         "reference",
         {"bertscore": "BERTScore"},
-        _sides("bertscore"),
+        (*_sides("bertscore"), "bertscore_cut", "bertscore_unread_tokens"),
         arguments=lambda s: [s.bertscore, s.precision],
         models=lambda s: [s.bertscore.model],
     ),
@@ -104,12 +104,16 @@ METRICS = {
 # Columns that a system writes beside its summaries, and that belong with its scores.
 SYSTEM_COLUMNS = {"inconsistency_rate": "Inconsistency rate"}
 # Each is 100 for a summary that its scores would flatter or wrong, and the words that count such summaries.
-MARKS = {"cut_off": "cut off by the length limit", "is_document": "the document itself"}
+MARKS = {
+    "cut_off": "cut off by the length limit",
+    "is_document": "the document itself",
+    "bertscore_cut": "too long for BERTScore to read whole, or whose reference is",
+}
 TITLES = {column: title for metric in METRICS.values() for column, title in metric.titles.items()}
 TITLES |= SYSTEM_COLUMNS
 DETAILS = {*(column for metric in METRICS.values() for column in metric.details), *MARKS}
 PERCENTAGES = {*METRICS["copying"].columns, "unsupported_entities", "nli_supported", *SYSTEM_COLUMNS, *MARKS}
-LOWER_IS_BETTER = {*METRICS["entities"].columns, "inconsistency_rate", *MARKS}
+LOWER_IS_BETTER = {*METRICS["entities"].columns, "inconsistency_rate", "bertscore_unread_tokens", *MARKS}
 
 
 class Requirements(NamedTuple):

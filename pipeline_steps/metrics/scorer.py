@@ -23,8 +23,9 @@ class Scorer:
         external = any(find_metric(name).program is not None for name in self.metrics)
         for batch in chunks(examples, 2048 if external else 128):
             rows: list[Scores] = [dict.fromkeys(self.columns) for _ in batch]
+            plain = [example.without_sentence_marks() for example in batch]
             for name in self.metrics:
-                self._fill(rows, batch, name)
+                self._fill(rows, plain, name)
             yield from zip(batch, rows, strict=True)
 
     def _fill(self, rows: list[Scores], batch: Sequence[Example], name: str) -> None:

@@ -1,3 +1,6 @@
+import json
+from pathlib import Path
+
 import pytest
 import torch
 import transformers as hf
@@ -45,3 +48,15 @@ def test_a_leading_space_makes_the_first_word_like_any_other(roberta):
 def test_a_missing_layer_is_refused(roberta):
     with pytest.raises(UserError, match="at least 17 layers"):
         score(["a"], ["a"], metrics="bertscore", settings={"bertscore": {"model": roberta}})
+
+
+def test_unread_text_is_counted(roberta, caplog):
+    cases = map(json.loads, (Path(__file__).parent / "cases/score.jsonl").read_text("utf-8").splitlines())
+    long = next(case for case in cases if case["kind"] == "bertscore-truncates-silently")
+    summaries, references = ["A cat.", long["summary"], "A cat."], ["A dog.", *[long["reference"]] * 2]
+    found = score(summaries, references, metrics="bertscore", settings={"bertscore": {"model": roberta, "layer": 1}})
+    tokenizer = hf.AutoTokenizer.from_pretrained(roberta)
+    of_summary, of_reference = (len(tokenizer(long[role]).input_ids) - 128 for role in ("summary", "reference"))
+    assert [row["bertscore_unread_tokens"] for row in found.rows] == [0, of_summary + of_reference, of_reference]
+    assert [row["bertscore_cut"] for row in found.rows] == [0, 100, 100]
+    assert f"left {of_summary + 2 * of_reference:,} tokens unread in 2 of 3 rows, first at id '2'" in caplog.text

@@ -6,10 +6,11 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from faithsum import scoring
+from faithsum.commands.score import METRICS_HELP
 from faithsum.scoring import score
-from pipeline_steps.config.metrics import ScoringSettings
+from pipeline_steps import hub
 from pipeline_steps.errors import UserError
+from pipeline_steps.metrics.catalog import METRICS
 from pipeline_steps.tables import read_provenance
 
 ROWS = [
@@ -74,18 +75,48 @@ def test_a_stand_in_is_labelled_in_json(command, credulous):
     assert printed == {"factcc": 100, "stand_ins": {"factcc": credulous}}
 
 
-def test_only_an_unreachable_default_is_replaced(monkeypatch, caplog):
-    def unreachable(name):
-        raise UserError(name)
+@pytest.mark.parametrize(("metric", "key"), [("factcc", "factcc.model"), ("questeval", "questeval.question_model")])
+def test_no_model_stands_in_unasked(command, monkeypatch, metric, key):
+    def unreachable(name, offline):
+        raise OSError("no route")
 
-    monkeypatch.setattr(scoring, "locate", unreachable)
-    chosen = scoring.parse_settings({"questeval": {"answer_model": "my/own"}}, "test")
-    settings = scoring.with_available_models(["factcc", "questeval"], chosen)
-    assert settings.factcc.model == ScoringSettings().nli.model and "stands in" in caplog.text
-    assert (settings.questeval.question_model, settings.questeval.answer_model) == (
-        "google/flan-t5-base",
-        "my/own",
-    )
+    monkeypatch.setattr(hub, "_snapshot", unreachable)
+    result = command(f"score rows.jsonl --metrics {metric}", {"rows.jsonl": [{"summary": "A.", "document": "A."}]})
+    assert (result.code, result.out) == (2, "")
+    assert "could not be downloaded" in result.err and f"set scoring.{key} to" in result.err
+    with pytest.raises(UserError, match="could not be downloaded"):
+        score("A.", documents="A.", metrics=metric)
+
+
+def test_the_help_lists_every_metric_without_importing_them():
+    assert f"Any of {', '.join(METRICS)}, with commas." == METRICS_HELP
+    program = "import sys, faithsum.cli; sys.exit('pipeline_steps.metrics.catalog' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", program], cwd=Path(__file__).parents[2]).returncode == 0
+
+
+GERMAN = "Die Brücke ist seit März gesperrt, weil Prüfer Risse in zwei Pfeilern gefunden haben."
+ENGLISH = "The bridge has been closed since March."
+
+
+@pytest.mark.parametrize(
+    ("metric", "role"),
+    [("entities", "summary"), ("nli", "document"), ("factcc", "summary"), ("bertscore", "reference")],
+)
+def test_a_model_is_not_given_another_language(command, metric, role):
+    row = dict.fromkeys(("summary", "reference", "document"), ENGLISH)
+    result = command(f"score rows.jsonl --metrics {metric}", {"rows.jsonl": [row, row | {role: GERMAN}]})
+    assert (result.code, result.out) == (2, "")
+    assert f"rows.jsonl, id '2': the {role} is not in English" in result.err and "--any-language" in result.err
+
+
+def test_another_language_is_scored_when_asked_or_without_a_model(command):
+    files = {"rows.jsonl": [dict.fromkeys(("summary", "reference", "document"), GERMAN)]}
+    assert json.loads(command("score rows.jsonl --metrics rouge,copying --json", files).out)["copy_rate"] == 100
+    printed = command("score rows.jsonl --metrics entities --any-language --json", files).out
+    assert json.loads(printed) == {"unsupported_entities": 0}
+    with pytest.raises(UserError, match="not in English"):
+        score(GERMAN, documents=GERMAN, metrics="entities")
+    assert score(GERMAN, documents=GERMAN, metrics="entities", any_language=True)["unsupported_entities"] == 0
 
 
 @pytest.mark.parametrize(
@@ -96,6 +127,7 @@ def test_only_an_unreachable_default_is_replaced(monkeypatch, caplog):
         ({"x": "a"}, ["a"], "Some texts have ids"),
         (["a"], None, "rouge needs a reference"),
         (["a", "b"], ["a", " "], "summary 2 has none"),
+        (["a"], ["<s> </s>"], "summary 1 has none"),
         ([], [], "no summaries"),
         ([3], ["a"], "of type int"),
         (["a" * 500_001], ["a"], "too long"),

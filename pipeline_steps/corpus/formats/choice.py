@@ -69,7 +69,8 @@ def _text_rows(blocks: Iterator[str], file: InputFile, columns: Columns) -> Iter
 
 def _require_no_more(file: InputFile, columns: Columns, has_summary: bool, remedy: str) -> None:
     """Refuse a format without columns if it cannot hold all that is needed."""
-    held = ("id", "document", "summary") if has_summary else ("id", "document")
+    gold = "summary" if any(column.role == "summary" for column in columns) else "reference"
+    held = ("id", "document", gold) if has_summary else ("id", "document")
     if missing := [column.role for column in columns if column.required and column.role not in held]:
         needed = " and ".join(column.role for column in columns if column.required)
         remedy = "Give a table" if set(missing) - {"summary"} else remedy

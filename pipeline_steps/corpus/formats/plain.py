@@ -20,7 +20,7 @@ def parse_text(text: str, file: InputFile) -> RawRow:
 
 def parse_story(text: str, file: InputFile) -> RawRow:
     document, *highlights = (part.strip() for part in _HIGHLIGHT.split(text))
-    return RawRow(None, {"id": file.name, "document": document, "summary": highlights}, text)
+    return RawRow(None, {"id": file.name, "document": document, **_gold(highlights)}, text)
 
 
 def parse_xsum(text: str, file: InputFile) -> RawRow:
@@ -29,7 +29,7 @@ def parse_xsum(text: str, file: InputFile) -> RawRow:
     if "RESTBODY" not in parts:
         return RawRow(None, {"id": file.name}, text, "no [SN]RESTBODY[SN] line, which an XSum file has")
     summary = parts.get("FIRST-SENTENCE") or parts.get("INTRODUCTION")
-    return RawRow(None, {"id": file.name, "document": parts["RESTBODY"], "summary": summary}, text)
+    return RawRow(None, {"id": file.name, "document": parts["RESTBODY"], **_gold(summary)}, text)
 
 
 def read_aligned(blocks: Iterable[str], file: InputFile, target: InputFile | None) -> Iterator[RawRow]:
@@ -47,7 +47,12 @@ def read_aligned(blocks: Iterable[str], file: InputFile, target: InputFile | Non
                 f"{shorter} ends after line {number - 1:,} and {longer} goes on, so they are not aligned. "
                 "Give each document and each summary exactly one line."
             )
-        yield RawRow(number, {"document": pair[0], "summary": pair[1]}, pair)
+        yield RawRow(number, {"document": pair[0], **_gold(pair[1])}, pair)
+
+
+def _gold(summary: object) -> dict[str, object]:
+    """A corpus's summary is what `score` asks for as the reference."""
+    return {"summary": summary, "reference": summary}
 
 
 def _lines(blocks: Iterable[str], file: InputFile) -> Iterator[str]:
