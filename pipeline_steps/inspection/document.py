@@ -13,6 +13,7 @@ from pipeline_steps.config.data import SPLITS
 from pipeline_steps.errors import UserError
 from pipeline_steps.inspection.layout import as_text, columns, fields, heading
 from pipeline_steps.inspection.lookup import rows_with_id, run_folder, split_of, tables_under
+from pipeline_steps.metrics.catalog import DETAILS, TITLES
 from pipeline_steps.tables import Row, read_rows, shard_files
 from pipeline_steps.text.escaping import literal
 from pipeline_steps.text.words import counted
@@ -95,6 +96,9 @@ def _stages(stages: dict[Path, list[Row]], split: str, has_pairs: bool) -> Parts
     for name in [name for name in stages if name.parts[0].startswith("summaries")]:
         scores = stages.pop(Path(str(name).replace("summaries", "scores", 1)), [{}])[0]
         yield from _system(name.name, stages.pop(name)[0], scores)
+    for name in [name for name in stages if name.parts[0] == "candidates"]:
+        stages.pop(Path("draft_candidates", name.name), None)
+        yield from _candidates(name.name, stages.pop(name))
     for name, rows in stages.items():
         yield heading(str(name))
         for row in rows:
@@ -175,6 +179,13 @@ def _system(name: str, summary: Row, scores: Row) -> Parts:
     values = {key: value for key, value in (summary | scores).items() if key.rpartition("_")[0] not in scores}
     if numbers := [f"{key} {value:.2f}" for key, value in values.items() if isinstance(value, int | float)]:
         yield literal("  ".join(numbers), "cyan")
+
+
+def _candidates(system: str, rows: list[Row]) -> Parts:
+    yield heading(f"Candidates of {system}")
+    scores = [name for name, value in rows[0].items() if isinstance(value, float) and name not in DETAILS]
+    cells = ([row["summary"], row["origin"], *(f"{row[name] or 0:.0f}" for name in scores)] for row in rows)
+    yield columns(["Summary", "Origin", *(TITLES.get(name, name) for name in scores)], cells)
 
 
 def _explain_absence(path: Path, run: Path | None, document_id: str) -> str:

@@ -15,6 +15,8 @@ _STAGES = (
     "answer_ranks",
     "qa_pairs",
     "lm_probs",
+    "draft_candidates",
+    "candidates",
     "models",
     "summaries",
     "scores",

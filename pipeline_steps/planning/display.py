@@ -40,10 +40,10 @@ class Announcer:
 
 def _print_plan(to_run: Iterable[Call], reused: Iterable[Call]) -> None:
     for heading, calls in (("Reused", reused), ("To run", to_run)):
-        stages: dict[str, dict[str, None]] = {}
+        stages: dict[str, set[str]] = {}
         for call in calls:
             name = call.output.parent.name if is_shard(call.output) else call.output.name
-            stages.setdefault(call.step, {})[name] = None
+            stages.setdefault(call.step, set()).add(name)
         named = (
             step if step in ("fetch", "report") else f"{step} ({', '.join(sorted(of))})" for step, of in stages.items()
         )

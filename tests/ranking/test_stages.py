@@ -14,6 +14,7 @@ from safetensors.torch import load_file
 from faithsum import Summarizer
 from pipeline_steps.config.loading import load_config
 from pipeline_steps.errors import UserError
+from pipeline_steps.inspection.choice import print_inspection
 from pipeline_steps.metrics.examples import Example
 from pipeline_steps.metrics.scorer import Scorer
 from pipeline_steps.models.unified.folder import load_unified
@@ -90,6 +91,13 @@ def test_a_ranked_folder_has_new_weights_and_summarizes_new_text(results, system
     record = json.loads((results / "models" / system / "faithsum.json").read_text())
     assert record["settings"]["ranking"]["settings"]["reward"] == KEYS["ranking"]["reward"]
     assert Summarizer(results / "models" / system, max_length=12)(demo_rows("test")[0]["document"]).strip()
+
+
+def test_inspect_shows_a_documents_candidates_once(results, capsys):
+    first = next(read_rows(results / "candidates/public"))
+    print_inspection(results / "candidates/public", first["id"], 3)
+    shown = capsys.readouterr().out
+    assert "Candidates of public" in shown and "ROUGE-1" in shown and "draft_candidates" not in shown
 
 
 def test_the_unified_model_scores_a_candidate_as_its_own_loss_does(results):
