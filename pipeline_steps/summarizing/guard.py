@@ -13,10 +13,12 @@ from pipeline_steps.checking.mentions import DocumentMentions
 from pipeline_steps.decoding.beam import Stepper
 from pipeline_steps.models.tokenization import Tokenizer
 from pipeline_steps.models.top_words import top_words
+from pipeline_steps.text.quantities import find_quantities
 
 CONSIDERED = 64  # of a beam's best tokens; past these, the beam had better give way to another
 _WORDS = re.compile(r"[^\W_]+")
 _LAST_WORD = re.compile(r"[^\W_]*\Z")
+_LAST_AMOUNT = re.compile(r"[$£€]?\d[\d,.]*[ -]?(?:[^\W\d_]+|%)\Z")
 _SENTENCE_START = re.compile(r"""(\A|[.!?:]["”’']?\s|["“‘]|\s')\s*\Z""")
 _TITLES = {"Mr", "Mrs", "Ms", "Dr"}
 
@@ -42,14 +44,23 @@ class Speller:
         self.stated, self.ordinary_words = DocumentMentions(document), lexicon.ordinary_words
         words = _WORDS.findall(document.casefold())
         self.phrases = sorted({*words, *map(" ".join, pairwise(words))})
-        self.may_stand = cache(self._may_stand)
+        self.may_stand, self.is_misstated = cache(self._may_stand), cache(self._is_misstated)
 
     def allows(self, text: str, piece: str) -> bool:
         """Whether `text` may go on with `piece`."""
-        if not piece[:1].isalnum() and not self.may_stand(*self._ending(text)):
+        if not piece[:1].isalnum() and not (self.may_stand(*self._ending(text)) and self._ends_well(text)):
             return False
         phrase, opens_sentence = self._ending(text + piece)
         return self._next_phrase(phrase).startswith(phrase.casefold()) or self.may_stand(phrase, opens_sentence)
+
+    def _ends_well(self, text: str) -> bool:
+        """False if it ends in a number of the document's with another unit or scale, as in 50 mg for 50 mcg."""
+        found = _LAST_AMOUNT.search(text, max(0, len(text) - 40))
+        return not found or not self.is_misstated(found.group())
+
+    def _is_misstated(self, phrase: str) -> bool:
+        has_unit = any(quantity.end == len(phrase) for quantity in find_quantities(phrase))
+        return has_unit and bool(self.stated.numbers.lacking(phrase))
 
     def _ending(self, text: str) -> tuple[str, bool]:
         """The last word, and whether it opens a sentence.

@@ -24,7 +24,8 @@ _DATE = re.compile(
     rf"\b(?:(?P<month>{_MONTH}) ?(?:the )?(?P<day>{_DAY}){_TH}?{_ENDS}(?:{_THROUGH}(?P<last>{_DAY}){_TH}?{_ENDS}"
     rf"(?! {_MONTH}))?|(?<![.,:]\d)(?<!\d[.,:])(?:(?P<first>{_DAY}){_TH}?{_THROUGH})?(?P<day2>{_DAY}){_TH}?"
     rf"(?: of |[ -])(?P<month2>{_MONTH})(?![^\W_])(?-i:(?<!\d may)))(?:(?: ?, | |-)(?P<year>{_YEAR}){_ENDS})?"
-    rf"|(?<![\w./-])(?P<numeric>{_YEAR}[-/]\d\d?[-/]\d\d?|\d\d?[-/.]\d\d?[-/.]{_YEAR}|\d\d?/\d\d?/\d\d)(?![\d/]|\.\d)",
+    rf"|(?<![\w./-])(?P<numeric>{_YEAR}[-/]\d\d?[-/]\d\d?|\d\d?[-/.]\d\d?[-/.]{_YEAR}|\d\d?/\d\d?/\d\d)(?![\d/]|\.\d)"
+    r"|(?<![\w./-])(?!24/7|[123]/[234]\b)(?P<short>\d\d?/\d\d?)(?![\w/]|\.\d)",
     re.IGNORECASE | re.ASCII,
 )
 _HOUR_WORD = "one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve"
@@ -64,6 +65,7 @@ class Date(NamedTuple):
     start: int
     end: int
     readings: list[Day]  # 3/4/2021 has two
+    is_certain: bool = True  # 5/14 may be a score
 
 
 class Time(NamedTuple):
@@ -81,9 +83,9 @@ class Quarter(NamedTuple):
 def find_dates(text: str) -> Iterator[Date]:
     """Each end of "March 3-5" is a date of its own, with the same span."""
     for found in _DATE.finditer(text):
-        if found["numeric"]:
-            if readings := _numeric_days(found["numeric"]):
-                yield Date(*found.span(), readings)
+        if written := found["numeric"] or found["short"]:
+            if readings := _numeric_days(written):
+                yield Date(*found.span(), readings, is_certain=not found["short"])
             continue
         month = _MONTH_NUMBERS[(found["month"] or found["month2"])[:3].lower()]
         year = int(found["year"]) if found["year"] else None
@@ -92,9 +94,9 @@ def find_dates(text: str) -> Iterator[Date]:
 
 
 def _numeric_days(written: str) -> list[Day]:
-    a, b, c = map(int, re.split("[-/.]", written))
-    years = [c] if c > 99 else [2000 + c, 1900 + c]
-    days = [Day(a, b, c)] if a > 99 else [Day(year, *order) for year in years for order in ((a, b), (b, a))]
+    a, b, *rest = map(int, re.split("[-/.]", written))
+    years = [year for c in rest for year in ([c] if c > 99 else [2000 + c, 1900 + c])] or [None]
+    days = [Day(a, b, *rest)] if a > 99 else [Day(year, *order) for year in years for order in ((a, b), (b, a))]
     return [day for day in days if 1 <= day.month <= 12 and 1 <= day.day <= 31]
 
 

@@ -17,7 +17,9 @@ _FRACTION = re.compile(
     re.IGNORECASE | re.ASCII,
 )
 _NO_FRACTION_BEFORE = re.compile(r"(?:first|second|other|latter|last|and|the)[ -]\Z", re.IGNORECASE)
-_NO_FRACTION_AFTER = re.compile(r"-|\s(?:of )?an?\b|\s(?:of )?(?:the year|\d)")  # "half-time", "half an hour"
+_NO_FRACTION_AFTER = re.compile(
+    r"-|\s(?:of )?an?\b|\s(?:of )?(?:the year|point|percentage|\d)"
+)  # "half-time", "half an hour"
 
 
 class Fraction(NamedTuple):

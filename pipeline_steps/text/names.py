@@ -13,7 +13,7 @@ from pipeline_steps.text.function_words import FUNCTION_WORDS
 from pipeline_steps.text.sentences import Span, sentence_spans
 from pipeline_steps.text.spacy_models import load_spacy_model
 from pipeline_steps.text.stemming import stem
-from pipeline_steps.text.synonyms import STATE_CODES, SYNONYMS
+from pipeline_steps.text.synonyms import CODES, SYNONYMS
 
 _WORD = re.compile(r"(?:[^\W\d_]\.){2,}|(?:[^\W\d_][\u0300-\u036f]*)+")  # "U.S." is one word
 # Titles, times of day, and the Penn Treebank's brackets.
@@ -59,6 +59,7 @@ class StatedNames:
             or _root(plain) in self._variants
             or not self._places.isdisjoint(_people_roots(plain))
             or not self._peoples.isdisjoint(_place_roots(plain))
+            or CODES.get(word) in self.words
             or self._abbreviates(word)
             or (not word.istitle() and not word.islower() and plain in self._joined_pairs)
         )
@@ -68,7 +69,7 @@ class StatedNames:
         if len(letters) < 2 or not letters.isupper():
             return False
         plain = _plain(letters)
-        return STATE_CODES.get(plain) in self.words or plain in self._acronyms or plain in self._runs_of_initials
+        return plain in self._acronyms or plain in self._runs_of_initials
 
     @cached_property
     def _variants(self) -> set[str]:
@@ -77,13 +78,15 @@ class StatedNames:
             names for names in SYNONYMS if any(n in self.words or (" " in n and f" {n} " in running) for n in names)
         )
         parts = (part for word in self.plain if not word.islower() for part in _CAMEL_PART.findall(word))
+        of_dates = {name for date in find_dates(self.document) for day in date.readings for name in day.names()}
         return {
             *map(_root, self.words),
             *map(str.lower, parts),
             *(name for names in same for name in names),
-            *(STATE_CODES[code] for code in self._acronyms & STATE_CODES.keys()),
+            *(CODES[code] for code in self.plain.keys() & CODES.keys()),
             *(name for sign, name in _CURRENCY_CODES.items() if sign in self.document),
-            *(name for date in find_dates(self.document) for day in date.readings for name in day.names()),
+            *of_dates,
+            *(name[:3] for name in of_dates),
         }
 
     @cached_property

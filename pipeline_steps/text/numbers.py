@@ -16,7 +16,7 @@ _ORDINALS |= {re.sub("y$", "ie", word) + "th": value for word, value in _CARDINA
 _WORDS = _CARDINALS | _ORDINALS
 _SCALES = {"dozen": 12, "hundred": 100, "thousand": 1e3, "lakh": 1e5, "million": 1e6, "crore": 1e7, "billion": 1e9,
            "trillion": 1e12}  # fmt: skip
-_SHORT_SCALES = {"k": 1e3, "m": 1e6, "mn": 1e6, "mln": 1e6, "b": 1e9, "bn": 1e9, "bln": 1e9, "tn": 1e12}
+_SHORT_SCALES = {"k": 1e3, "m": 1e6, "mm": 1e6, "mn": 1e6, "mln": 1e6, "b": 1e9, "bn": 1e9, "bln": 1e9, "tn": 1e12}
 SCALES = _SCALES | _SHORT_SCALES
 _PARTS = {"half": 0.5, "1/2": 0.5, "½": 0.5, "1/4": 0.25, "¼": 0.25, "3/4": 0.75, "¾": 0.75}
 
@@ -28,7 +28,7 @@ _NUMBER = re.compile(
     rf"(?<=ty)[ -](?:{'|'.join(word for word, value in _WORDS.items() if 0 < value < 10)})\b"
     rf"|[ -](?:{_SCALE})\b|(?:(?<=hundred)|(?<=thousand))(?: and)?[ -](?:{_WORD})\b){{0,12}}))"
     r"(?P<part>[ -]and(?:[ -]a)?[ -]half\b|[ -](?:1/2|[13]/4)(?![\d/])| ?[½¼¾])?"
-    rf"(?:[ -]?(?P<scale>{_SCALE})\b|(?<=\d) ?(?P<short>{'|'.join(_SHORT_SCALES)})\b(?!\.[a-z]\.))?",
+    rf"(?:[ -]?(?P<scale>{_SCALE})\b|(?<=\d) ?(?!(?-i:mm))(?P<short>{'|'.join(_SHORT_SCALES)})\b(?!\.[a-z]\.))?",
     re.IGNORECASE | re.ASCII,
 )
 _HEDGE = re.compile(

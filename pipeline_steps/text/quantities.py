@@ -8,19 +8,36 @@ from typing import Literal, NamedTuple
 from pipeline_steps.text.function_words import FUNCTION_WORDS
 from pipeline_steps.text.numbers import Number, find_numbers
 from pipeline_steps.text.rates import Rate, rate_after
-from pipeline_steps.text.units import currencies_before, units_after
+from pipeline_steps.text.units import currencies_before, family, units_after
 
 Role = Literal["by", "from", "to"]
 
 _CHANGE = (
     r"r[io]se[ns]?|rising|f[ae]ll(?:s|en|ing)?|gr[eo]w(?:s|n|th|ing)?|shr[aiu]nks?|cut(?:s|ting)?|dropp?(?:s|ed|ing)?|"
-    r"(?:increas|decreas|declin|reduc|rais|improv|surg|plung|tumbl|halv|doubl|hik)(?:e[sd]?|ing|tion)|"
-    r"(?:climb|jump|lower|soar|slump|boost|slash|expand|narrow|widen)(?:s|ed|ing)?|slid|slipped|dipped|sank"
+    r"(?:increas|decreas|declin|reduc|rais|improv|surg|plung|tumbl|halv|doubl|hik|eas|accelerat|revis)(?:e[sd]?|ing|tion)|"
+    r"(?:climb|jump|lower|soar|slump|boost|slash|expand|narrow|widen|slow|gain|plummet)(?:s|ed|ing)?|"
+    r"slid|slipped|dipped|sank|trimmed"
 )
 _SAME_SENTENCE = r"(?:(?![.;!?]\s)[^\n])"
+_NOT_A_TARGET = "".join(
+    rf"(?<!\b{word})"
+    for word in (
+        "up",
+        "compared",
+        "relative",
+        "due",
+        "thanks",
+        "close",
+        "equal",
+        "equivalent",
+        "led",
+        "leading",
+        "amounting",
+    )
+)
 _HEDGED = r"(?:(?:about|around|nearly|almost|roughly|approximately|over|more than|some|just) )?\Z"
 _ROLE = re.compile(
-    rf"\b(?:{_CHANGE}|up(?! to)|down)\b{_SAME_SENTENCE}*?(?<!\bup) (?P<role>by|from|to) {_HEDGED}"
+    rf"\b(?:{_CHANGE}|up(?! to)|down)\b{_SAME_SENTENCE}*?{_NOT_A_TARGET} (?P<role>by|from|to) {_HEDGED}"
     rf"|\b(?:{_CHANGE}|up|down) {_HEDGED}|\b(?:increase|decrease|rise|drop|decline|reduction) of {_HEDGED}",
     re.IGNORECASE | re.ASCII,
 )
@@ -29,6 +46,7 @@ _CHANGE_AFTER = re.compile(r" (?:increase|decrease|rise|fall|drop|decline|reduct
 _RANGE = re.compile(r" ?[-–—] ?|[ -](?:to|or|and)[ -]")
 _SHORT_YEAR = re.compile(r"(?:\bFY ?|\bfiscal (?:year )?|(?<!\w)['’])\Z", re.IGNORECASE)
 _NEXT_WORD = re.compile(r"[ -]([^\W\d_]{1,30})\b")
+_MINUS = re.compile(r"(?:(?<![^\s(])[-–]|minus )\Z", re.IGNORECASE)
 _AGE = re.compile(r"[ -]{1,3}olds?\b| of age\b")
 
 
@@ -48,6 +66,7 @@ class Quantity:
     rate: Rate | None = None
     role: Role | None = None  # in "fell by 2 from 5 to 3"
     is_age: bool = False
+    below_zero: bool | None = None  # known only of temperatures: a loss of 3% is also written -3%
 
     @property
     def value(self) -> float:
@@ -82,7 +101,10 @@ def _read(text: str, number: Number) -> Quantity:
     following = _NEXT_WORD.match(text, end)
     noun = following[1].lower() if following and following[1].lower() not in FUNCTION_WORDS else ""
     role = _role(text, start, end) if units or noun == "" or _has_preposition(text, start) else None
-    return Quantity(number, start, end, readings, noun, rate_after(text, end), role, bool(_AGE.match(text, end)))
+    quantity = Quantity(number, start, end, readings, noun, rate_after(text, end), role, bool(_AGE.match(text, end)))
+    if units and family(units[0]) == "temperature":
+        quantity.below_zero = bool(_MINUS.search(text, max(start - 7, 0), start)) or text.startswith(" below", end)
+    return quantity
 
 
 def _has_preposition(text: str, start: int) -> bool:

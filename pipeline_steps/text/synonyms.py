@@ -15,20 +15,20 @@ qoq/quarter over quarter/quarter on quarter/previous quarter/prior quarter/last 
 usd/dollar/dollars, eur/euro/euros, gbp/pounds/sterling,
 iv/intravenous/intravenously, po/oral/orally/by mouth, prn/as needed, er/ed/emergency room/emergency department,
 bp/blood pressure, hr/heart rate, ii/two, iii/three,
-jan/january, feb/february, apr/april, aug/august, sep/sept/september, oct/october, nov/november, dec/december,
-mon/monday, tue/tues/tuesday, thu/thurs/thursday, fri/friday,
+jan/january, feb/february, apr/april, jun/june, jul/july, aug/august, sep/sept/september,
+oct/october, nov/november, dec/december, mon/monday, tue/tues/tuesday, thu/thurs/thursday, fri/friday,
 sen/senator, rep/representative/congressman/congresswoman, gov/governor, gen/general, sgt/sergeant, lt/lieutenant,
 col/colonel, capt/captain, rev/reverend, blvd/boulevard, ave/avenue, rd/road, mt/mount, dept/department,
 corp/corporation, inc/incorporated, ltd/limited
 """
 SYNONYMS = [group.strip().split("/") for group in _GROUPS.split(",")]
 
-# These count only in capitals: "in", "or" and "me" are no states.
+# These count only as they are written: "in", "or" and "sat" are no names.
 _CODES = """
 AL alabama, AK alaska, AZ arizona, AR arkansas, CA california, CO colorado, CT connecticut, DE delaware, FL florida,
 GA georgia, HI hawaii, ID idaho, IL illinois, IN indiana, IA iowa, KS kansas, KY kentucky, LA louisiana, ME maine,
 MD maryland, MA massachusetts, MI michigan, MN minnesota, MS mississippi, MO missouri, MT montana, NE nebraska,
 NV nevada, OH ohio, OK oklahoma, OR oregon, PA pennsylvania, TN tennessee, TX texas, UT utah, VT vermont, VA virginia,
-WA washington, WI wisconsin, WY wyoming
+WA washington, WI wisconsin, WY wyoming, Wed wednesday, Sat saturday, Sun sunday, Mar march
 """
-STATE_CODES = {code.lower(): state for code, state in map(str.split, _CODES.split(","))}
+CODES = dict(map(str.split, _CODES.split(",")))

@@ -11,7 +11,7 @@ from typing import Any
 _FAMILIES = {
     "amount": "nanogram ng, microgram mcg µg μg ug, milligram mg, gram g gm gramme, kilogram kg kilo, tonne ton, "
     "ton tonne, ounce oz, pound lb, stone, microliter µl μl microlitre, milliliter ml cc millilitre, "
-    "deciliter dl decilitre, liter l litre, gallon, pint, teaspoon tsp, tablespoon tbsp, dose_unit iu, "
+    "deciliter dl decilitre, liter l litre, gallon, pint, teaspoon tsp, tablespoon tbsp, dose_unit iu unit, "
     "millimole mmol, micromole µmol μmol umol, milliequivalent meq",
     "length": "nanometer nm nanometre, millimeter mm millimetre, centimeter cm centimetre, meter metre, "
     "kilometer km kilometre, inch inches, foot feet ft, yard yd, mile",
@@ -62,7 +62,7 @@ _LONGEST_FIRST = sorted({one for _, spellings in _SPELLED for one in spellings},
 _UNIT = "|".join(re.escape(spelling).replace("_", r"\.?[\s-]?") for spelling in _LONGEST_FIRST)
 _BETWEEN = "more|further|extra|additional|full|whole|long|short|straight|consecutive|business|working|calendar|metric"
 _UNIT_AFTER = re.compile(
-    rf"\+?(?:\s?-\s?|\s)?(?:(?:{_BETWEEN}|plus)[\s-])?(?P<unit>{_UNIT})(?P<plural>s)?(?![^\W_]|\.[a-z]\b|-(?<=\b\w-))"
+    rf"[+)]?(?:\s?-\s?|\s)?(?:(?:{_BETWEEN}|plus)[\s-])?(?P<unit>{_UNIT})(?P<plural>s)?(?![^\W_]|\.[a-z]\b|-(?<=\b\w-))"
     r"(?:(?:\s?/\s?|\sper\s)(?P<per>kg|kilogram|[dm]?l|(?:deci|milli)?lit(?:er|re))\b)?",
     re.IGNORECASE,
 )

@@ -1,10 +1,15 @@
 """Quantities, dates, times and abbreviations in a summary, against a document. The texts are model-written."""
 
+import random
 import re
+import time
+from datetime import datetime, timedelta
 
 import pytest
 
 from pipeline_steps.checking.mentions import DocumentMentions
+from pipeline_steps.text import units
+from pipeline_steps.text.units import converted, units_after
 
 
 def unsupported(document, summary):
@@ -94,6 +99,18 @@ KINDS = {
         ["They waited eight months.", "Ann is 34 years old.", "She ran seven and a half miles."],
         ["They waited [eight weeks].", "She ran for [34 hours]."],
     ),
+    "a nurse's shorthand": (
+        "Seen Sat 3/14, clinic open 9-5. Insulin 12 units. Sample kept at -20°C for two (2) days. Born in the 1980s.",
+        ["Seen on Saturday, March 14.", "It opens from 9 am to 5 pm.", "It was minus 20 degrees Celsius.",
+         "Insulin is 12 IU.", "Born in the 80s."],
+        ["Seen on [March 12].", "Insulin is [12 mg].", "It was kept at [20°C].", "It was kept for [2 weeks]."],
+    ),
+    "an analyst's shorthand": (
+        "Sales rose 12% to $4.5MM in 2023, from $4.0MM. The rate was cut to 4.25% from 4.5%. Inflation slowed to 3.1%.",
+        ["Sales were up $500,000.", "Sales rose sharply, compared to $4.0 million.", "The rate was cut by 25 bps.",
+         "The rate was cut by a quarter point."],
+        ["Sales rose by [$4.5 million].", "The rate was cut by [50] basis points.", "Inflation fell [3.1%]."],
+    ),
     "blanks and hyphens": (
         "It cost $14\r\nmillion, for 50\u00a0mg, on March\n3.",
         ["It cost   $14   million.", "It is a 50\u2011mg dose.", "It was on March\u202f3."],
@@ -113,3 +130,53 @@ def test_a_fault_is_marked(kind):
     document, _, false = KINDS[kind]
     found = {marked: unsupported(document, re.sub(r"[\[\]]", "", marked)) for marked in false}
     assert found == {marked: re.findall(r"\[(.*?)\]", marked) for marked in false}
+
+
+@pytest.mark.parametrize(
+    ("written", "wanted", "size"),
+    [("lb", "g", 453.59237), ("stone", "lbs", 14), ("miles", "km", 1.609344), ("acres", "sq ft", 43560),
+     ("tsp", "cc", 4.92892), ("mmol/L", "µmol/dL", 100), ("mEq/L", "meq/dl", 0.1), ("decades", "months", 120),
+     ("century", "years", 100), ("GB", "kB", 1e6), ("Gbps", "Mbps", 1000), ("knots", "km/h", 1.852),
+     ("hp", "watts", 745.7), ("kWh", "kJ", 3600), ("calories", "kJ", 4.184), ("°C", "°F", 33.8), ("pp", "bps", 100),
+     ("dollar", "cents", 100), ("hectare", "square metres", 1e4), ("euro", "dollars", None), ("mg", "mL", None)],
+)  # fmt: skip
+def test_units_have_their_defined_sizes(written, wanted, size):
+    unit, other = (units_after(spelling, 0)[0][0] for spelling in (written, wanted))
+    assert converted(1, unit, other) == (size and pytest.approx(size, rel=1e-4))
+
+
+def test_pint_knows_every_unit():
+    for _, (unit, *spellings) in units._SPELLED:
+        assert converted(3, unit, unit) == pytest.approx(3)
+        assert all(unit in units_after(spelling.replace("_", " "), 0)[0] for spelling in spellings)
+
+
+def test_a_moment_is_the_same_in_every_format_and_no_other():
+    pick = random.Random(0)
+    days = ["%Y-%m-%d", "%B %d, %Y", "%d %b %Y", "%d-%b-%Y", "%m/%d/%Y", "%d.%m.%Y", "%A, %B %d %Y"]
+    for _ in range(300):
+        moment = datetime(1990, 1, 1) + timedelta(minutes=pick.randrange(20_000_000))
+        stated, said = (f"It was on {pick.choice(days)}, at {pick.choice(['%H:%M', '%I:%M %p'])}." for _ in "ab")
+        assert unsupported(moment.strftime(stated), moment.strftime(said)) == []
+        for shift in (timedelta(days=1), timedelta(days=365), timedelta(hours=1), timedelta(minutes=1)):
+            assert unsupported(moment.strftime(stated), (moment + shift).strftime(said))
+
+
+def test_any_jumble_supports_itself():
+    pick = random.Random(0)
+    pieces = re.findall(r"\S+", " ".join(document for document, _, _ in KINDS.values()))
+    pieces += ["0", "0 times a day", "q0h", "1 in 0", "99/99/99", "24:59", "İ", "ſ", "K", "٣", "-", "to", "\n", "½"]
+    other = DocumentMentions(" ".join(pieces))
+    for _ in range(500):
+        text = "".join(pick.choice(pieces) + pick.choice([" ", " ", "-", ""]) for _ in range(12))
+        assert DocumentMentions(text).numbers.lacking(text) == []
+        assert all(0 <= start < end <= len(text) for start, end in other.numbers.lacking(text))
+
+
+@pytest.mark.parametrize("piece", ["a", "Ab", "1", "a.", " ", "("])
+def test_a_word_of_100_000_characters_is_quick(piece):
+    word, claims = piece * (100_000 // len(piece)), "Zork paid $5 for half of the XYZ on March 3 at 5 pm."
+    unsupported("It cost £5.", claims)  # loads the libraries
+    start = time.process_time()
+    assert unsupported(word, claims) and unsupported(claims, f"It was Blip {word}.")
+    assert time.process_time() - start < 5

@@ -14,7 +14,7 @@ from pipeline_steps.summarizing.support import Support
 from pipeline_steps.summarizing.whole_documents import summarize_whole
 from tests.tiny import demo_rows
 
-DOCUMENT = "Marguerite Okonkwo, 47, sold 5 boats to a Syrian firm in Leeds. The deal was worth $1,250."
+DOCUMENT = "Marguerite Okonkwo, 47, sold 5 boats to a Syrian firm in Leeds. The deal was worth $1,250. It took 9 days."
 
 
 @pytest.fixture(scope="module", params=["facebook/bart-base", "google/flan-t5-base"])
@@ -35,6 +35,7 @@ def can_write(request):
     "summary",
     [
         "Ms Okonkwo sold five boats for $1,250.",
+        "The deal took 9 days, and was for 5 boats.",
         "The Syrian firm paid Marguerite Okonkwo.",
         "Boats were sold in Leeds. Police said nothing.",
         'A firm from Syria bought them, and said: "Great boats."',
@@ -50,6 +51,8 @@ def test_the_guard_lets_supported_text_through(summary, can_write):
         "A woman sold boats in London.",
         "She sold six boats.",
         "She was 48.",
+        "It took 9 weeks.",
+        "The deal was worth $1,250 million.",
         "She was 4",  # only the start of 47
         "The buyer met Marguerite Okon.",
         "Obama bought boats.",

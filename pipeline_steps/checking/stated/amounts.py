@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from math import isclose
 from typing import NamedTuple
 
 from pipeline_steps.text.quantities import Amount, Quantity, Role
@@ -24,13 +25,15 @@ class Bounds(NamedTuple):
 
 class Statement(NamedTuple):
     value: float
-    hours: float | None  # its rate
-    role: Role | None
+    hours: float | None = None  # its rate
+    role: Role | None = None
+    below_zero: bool | None = None
 
     def fits(self, claim: Quantity) -> bool:
         """What either side leaves unsaid is no conflict."""
-        same_rate = not (self.hours and claim.rate) or abs(self.hours / claim.rate.hours - 1) < 0.03
-        return same_rate and (not (self.role and claim.role) or self.role == claim.role)
+        same_rate = not (self.hours and claim.rate) or isclose(self.hours, claim.rate.hours, rel_tol=0.03)
+        pairs = (self.role, claim.role), (self.below_zero, claim.below_zero)
+        return same_rate and all(None in pair or pair[0] == pair[1] for pair in pairs)
 
 
 class StatedAmounts:
@@ -39,9 +42,9 @@ class StatedAmounts:
         for quantity in quantities:
             for amount in quantity.readings:
                 hours = quantity.rate.hours if quantity.rate else None
-                by_unit[amount.unit].add(Statement(amount.value, hours, quantity.role))
+                by_unit[amount.unit].add(Statement(amount.value, hours, quantity.role, quantity.below_zero))
         for amount in implied:
-            by_unit[amount.unit].add(Statement(amount.value, None, None))
+            by_unit[amount.unit].add(Statement(amount.value))
         self.by_unit = {unit: _by_value(statements) for unit, statements in by_unit.items()}
         self.in_any_unit = _by_value(set().union(*by_unit.values()))
 

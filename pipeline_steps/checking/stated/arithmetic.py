@@ -21,6 +21,7 @@ _CLAUSE_END = re.compile(r"[.!?,;]\s|[\n|()]|\s(?:and|but|while|whereas|with)\s"
 _CLAUSE_REACH = 80  # characters
 _MOST_PER_WORD = 20  # quantities; a word that stands beside more tells none of them apart
 _LONGEST_LIST = 12
+_POINTS = {"percentage_point": 1, "basis_point": 100}
 
 
 class Clause(NamedTuple):
@@ -65,8 +66,9 @@ class Arithmetic:
 
     def differences(self, clause: Clause, measure: str) -> list[float]:
         """By how much the things in the clause changed. Percentages change by points."""
-        wanted = "per_cent" if measure == "percentage_point" else measure
-        return [round(abs(new.value - old.value), 9) for old, new in self._changes_of(clause) if new.measure == wanted]
+        factor, wanted = (_POINTS[measure], "per_cent") if measure in _POINTS else (1, measure)
+        changes = (new.value - old.value for old, new in self._changes_of(clause) if new.measure == wanted)
+        return [round(factor * abs(change), 9) for change in changes]
 
     def relative_changes(self, clause: Clause) -> list[float]:
         return [abs(new.value / old.value - 1) for old, new in self._changes_of(clause) if old.value]
@@ -104,7 +106,7 @@ class Arithmetic:
     def _changes(self) -> dict[int, tuple[Quantity, Quantity]]:
         """The old and the new quantity, by the start of either."""
         changes = {}
-        for first, second in pairwise(self.quantities):
+        for first, second in pairwise(one for one in self.quantities if one.role):
             near = not _SENTENCE_END.search(self.document, first.end, second.start)
             if near and {first.role, second.role} == {"from", "to"}:
                 changes[first.start] = changes[second.start] = (

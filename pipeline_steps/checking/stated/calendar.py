@@ -11,7 +11,9 @@ from pipeline_steps.text.numbers import find_numbers
 _NOON = 12 * 60
 _NAMED_TIMES = {"noon": _NOON, "midday": _NOON, "midnight": 0}
 # "at five", "until 9.30" and "from 0930": times only to a reader who expects one.
-_BEFORE_TIME = re.compile(r"\b(?:at|by|until|till|from|to|before|after|around|about|between|and) \Z", re.IGNORECASE)
+_BEFORE_TIME = re.compile(
+    r"(?:\b(?:at|by|until|till|from|to|before|after|around|about|between|and) |\d ?[-–] ?)\Z", re.IGNORECASE
+)
 _AFTER_TIME = re.compile(r" ?(?:[-–] ?\d|(?:hours|hrs|h|[A-Z]{1,2}[SDM]?T|UTC)\b)")
 _AFTER_MONTH = tuple(f"{month.title()} " for month in MONTHS)
 

@@ -20,6 +20,7 @@ _ONE_PERIOD = re.compile(
     r"(?P<unit>minute|hour|day|week|month|year|mile)(?P<more>[ -]and[ -]a[ -]half)?\b"
 )
 _SEASON = re.compile(r"\b(19|20)\d\d[-–/](\d\d)\b")  # 2014-15
+_DECADE = re.compile(r"\b(?:19|20)(\d0)s\b")  # the 80s
 _SPACED = re.compile(r"(?<![\d.,])\d{1,3}(?:[ \u00a0\u202f]\d{3}){1,4}(?!\d)")  # 119 319
 _TABLE_SCALE = re.compile(r"(?:\bin (?:[$£€] ?)?|\((?:[$£€] ?|usd |eur )?)(thousand|million|billion)s\b(?! of [^de])"
                           r"|[$£€] ?(k|m|mn|bn|million|billion)\b")  # fmt: skip
@@ -33,6 +34,7 @@ def implied_amounts(document: str, quantities: list[Quantity]) -> Iterator[Amoun
     for found in _ONE_PERIOD.finditer(lower):
         yield Amount(0.5 if found["half"] else 1.5 if found["more"] else 1, found["unit"])
     yield from (Amount(float(century + year), None) for century, year in _SEASON.findall(document))
+    yield from (Amount(float(decade), None) for decade in _DECADE.findall(document))
     yield from (Amount(float("".join(number.split())), None) for number in _SPACED.findall(document))
     for quantity in quantities:
         if quantity.noun and not quantity.readings[0].unit:  # "eight agonizing months"

@@ -18,6 +18,7 @@ from pipeline_steps.text.sentences import Span
 
 # Alone, these are more often pronouns, adverbs or units than counts.
 _VAGUE = {"one", "first", "second", "00"}
+_BEFORE_VAGUE = ("multi-", "multi - ", "degrees below ")
 _FRACTION_SLACK = 0.1  # 31% is a third
 _DETOKENIZED = re.compile(r"(?<=\d[.,]) (?=\d)")  # 3.5 as "3. 5"
 _WRAPPED = re.compile(r"\n(?=[a-z])|(?<=[a-z,])\n(?=\d)")
@@ -47,7 +48,8 @@ class StatedQuantities:
     def _judged_phrases(self, text: str) -> Iterator[tuple[Span, bool]]:
         """The phrases that are stated or not as a whole. The numbers of any other are judged one by one."""
         for date in find_dates(text):
-            yield Span(date.start, date.end), self.calendar.states_date(date)
+            if (is_stated := self.calendar.states_date(date)) or date.is_certain:
+                yield Span(date.start, date.end), is_stated
         for time in find_times(text):
             yield Span(time.start, time.end), self.calendar.states_time(time)
         for quarter in find_quarters(text):
@@ -63,7 +65,7 @@ class StatedQuantities:
     def _fault(self, claim: Quantity, text: str) -> Span | None:
         """The number if the document lacks it, or the whole quantity if the document has the number otherwise."""
         number = claim.number
-        if number.text.lower() in _VAGUE or text.endswith(("multi-", "multi - "), 0, number.start):
+        if number.text.lower() in _VAGUE or text.endswith(_BEFORE_VAGUE, 0, number.start):
             return None
         bounded = [(amount, _bounds(claim, amount, text)) for amount in claim.readings]
         matches = (match for amount, bounds in bounded for match in self._amounts.matching(claim, amount, bounds))
