@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from pipeline_steps.checking.stated.quantities import StatedQuantities
+from pipeline_steps.checking.stated.restating import Restater
 from pipeline_steps.text.names import StatedNames
 from pipeline_steps.text.quantities import Quantity, find_quantities
 from pipeline_steps.text.rates import Rate, find_rates
@@ -32,6 +33,7 @@ class DocumentMentions:
         document = _evenly_spaced(document)
         self.names = StatedNames(document)
         self.numbers = StatedQuantities(document)
+        self._restater = Restater(self.numbers)
 
     def unsupported(self, summary: str) -> list[Mention]:
         unlisted = without_list_marks(summary)
@@ -39,6 +41,12 @@ class DocumentMentions:
         offsets = [kept.start() for kept in _KEPT.finditer(unlisted)] if found else []
         spans = ((offsets[span.start], offsets[span.end - 1] + 1, kind) for span, kind in sorted(found))
         return [Mention(start, end, summary[start:end], kind) for start, end, kind in spans]
+
+    def restated(self, sentence: str) -> str:
+        """With the document's own words for each quantity that it gives in another form, such as 17:30 for 5:30 pm."""
+        text = _evenly_spaced(sentence)
+        restated = self._restater.restated(text)
+        return sentence if restated == text else restated
 
     def _lacking(self, text: str) -> list[tuple[Span, Literal["name", "number"]]]:
         numbers, names = self.numbers.lacking(text), list(self.names.lacking(text))

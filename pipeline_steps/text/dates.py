@@ -95,8 +95,10 @@ def find_dates(text: str) -> Iterator[Date]:
 
 def _numeric_days(written: str) -> list[Day]:
     a, b, *rest = map(int, re.split("[-/.]", written))
-    years = [year for c in rest for year in ([c] if c > 99 else [2000 + c, 1900 + c])] or [None]
-    days = [Day(a, b, *rest)] if a > 99 else [Day(year, *order) for year in years for order in ((a, b), (b, a))]
+    years: list[int | None] = [year for c in rest for year in ([c] if c > 99 else [2000 + c, 1900 + c])]
+    days = (
+        [Day(a, b, *rest)] if a > 99 else [Day(year, *order) for year in years or [None] for order in ((a, b), (b, a))]
+    )
     return [day for day in days if 1 <= day.month <= 12 and 1 <= day.day <= 31]
 
 

@@ -19,22 +19,8 @@ _CHANGE = (
     r"slid|slipped|dipped|sank|trimmed"
 )
 _SAME_SENTENCE = r"(?:(?![.;!?]\s)[^\n])"
-_NOT_A_TARGET = "".join(
-    rf"(?<!\b{word})"
-    for word in (
-        "up",
-        "compared",
-        "relative",
-        "due",
-        "thanks",
-        "close",
-        "equal",
-        "equivalent",
-        "led",
-        "leading",
-        "amounting",
-    )
-)
+_OWN_PREPOSITION = "up|compared|relative|due|thanks|close|equal|equivalent|led|leading|amounting"  # "compared to 5%"
+_NOT_A_TARGET = "".join(rf"(?<!\b{word})" for word in _OWN_PREPOSITION.split("|"))
 _HEDGED = r"(?:(?:about|around|nearly|almost|roughly|approximately|over|more than|some|just) )?\Z"
 _ROLE = re.compile(
     rf"\b(?:{_CHANGE}|up(?! to)|down)\b{_SAME_SENTENCE}*?{_NOT_A_TARGET} (?P<role>by|from|to) {_HEDGED}"
@@ -61,6 +47,7 @@ class Quantity:
     number: Number
     start: int  # with the currency
     end: int  # with the unit
+    text: str
     readings: list[Amount]  # the likeliest first
     noun: str = ""  # what it counts, if it has no unit
     rate: Rate | None = None
@@ -90,7 +77,7 @@ def _read(text: str, number: Number) -> Quantity:
     units, start = currencies_before(text, number.start)
     end = number.end
     if number.is_ordinal or (number.is_year and not units_after(text, end)[0]):
-        return Quantity(number, start, end, [Amount(number.value, units[0] if units else None)])
+        return Quantity(number, start, end, text[start:end], [Amount(number.value, units[0] if units else None)])
     if not units:
         units, end = units_after(text, end)
     readings = [Amount(number.value, unit, number.scale) for unit in units or (None,)]
@@ -101,7 +88,8 @@ def _read(text: str, number: Number) -> Quantity:
     following = _NEXT_WORD.match(text, end)
     noun = following[1].lower() if following and following[1].lower() not in FUNCTION_WORDS else ""
     role = _role(text, start, end) if units or noun == "" or _has_preposition(text, start) else None
-    quantity = Quantity(number, start, end, readings, noun, rate_after(text, end), role, bool(_AGE.match(text, end)))
+    quantity = Quantity(number, start, end, text[start:end], readings, noun, rate_after(text, end), role)
+    quantity.is_age = bool(_AGE.match(text, end))
     if units and family(units[0]) == "temperature":
         quantity.below_zero = bool(_MINUS.search(text, max(start - 7, 0), start)) or text.startswith(" below", end)
     return quantity

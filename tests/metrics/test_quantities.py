@@ -61,6 +61,7 @@ KINDS = {
         ["Unemployment dropped by [5.2%].", "Unemployment fell [0.4%].", "Exports grew to [7%].", "Fares [doubled].",
          "Fares fell from [$50] to [$40].", "Fares rose by [$50].", "Fares rose by [30]%."],
     ),
+    "halving": ("The dose went down from 20 mg to 10 mg.", ["The dose was halved."], ["The dose was [tripled]."]),
     "shares and sums": (
         "The budget is $80 million. Schools get $20 million, and roads get $8 million. "
         "The city hired 12 nurses in May and 30 nurses in June. One in five voters stayed home, and 66% said yes.",
@@ -180,3 +181,36 @@ def test_a_word_of_100_000_characters_is_quick(piece):
     start = time.process_time()
     assert unsupported(word, claims) and unsupported(claims, f"It was Blip {word}.")
     assert time.process_time() - start < 5
+
+
+@pytest.mark.parametrize(
+    ("kind", "said", "restated"),
+    [
+        ("doses", "Give 500 mg every eight hours for a week.", "Give 0.5 g TID for a week."),
+        ("measures", "The race was 6.2 miles, in 1.5 hours.", "The race was 10km, in 90 minutes."),
+        ("money", "It pays $0.13 on €20m.", "It pays 13 cents on 20 million euros."),
+        ("ranges", "It expects $2.1-2.4B.", "It expects $2.1 billion-$2.4 billion."),
+        ("changes", "Unemployment fell 40 basis points.", "Unemployment fell 0.4 percentage points."),
+        ("changes", "Fares rose by about a quarter.", "Fares rose from $40 to $50."),
+        ("changes", "Fares are up 25% to $50.", "Fares are up from $40 to $50."),
+        ("shares and sums", "The city hired 42 nurses.", "The city hired 12 and 30 nurses."),
+        ("shares and sums", "Roads get a tenth of the budget.", "Roads get $8 million of $80 million of the budget."),
+        ("dates", "It opened on July 4th, 2019, and shut on 9/12.", "It opened on 2019-07-04, and shut on Sept. 12."),
+        ("times", "The talk is at 2:45 p.m. and they shut at 21:00.", "The talk is at 14:45 and they shut at 9 p.m."),
+        ("quarters and years", "Q1 was worse.", "First quarter was worse."),
+        ("halving", "The dose was halved to 10 mg.", "The dose was reduced from 20 mg to 10 mg."),
+        ("measures", "It took ninety  minutes, over more than 6 miles.", None),
+        ("money", "It holds about $3 billion, and rent is 950 pounds.", None),
+        ("dates", "It reopens on October 3, and closed on 12th September.", None),
+    ],
+)
+def test_a_true_claim_is_restated_in_the_documents_words(kind, said, restated):
+    assert DocumentMentions(KINDS[kind][0]).restated(said) == (restated or said)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_restating_keeps_the_truth_and_mends_no_fault(kind):
+    document, true, false = KINDS[kind]
+    stated = DocumentMentions(document)
+    assert [found for summary in true for found in stated.unsupported(stated.restated(summary))] == []
+    assert all(stated.unsupported(stated.restated(re.sub(r"[\[\]]", "", summary))) for summary in false)

@@ -28,6 +28,8 @@ class Statement(NamedTuple):
     hours: float | None = None  # its rate
     role: Role | None = None
     below_zero: bool | None = None
+    unit: str | None = None
+    written: str = ""  # empty if it is only implied
 
     def fits(self, claim: Quantity) -> bool:
         """What either side leaves unsaid is no conflict."""
@@ -42,7 +44,8 @@ class StatedAmounts:
         for quantity in quantities:
             for amount in quantity.readings:
                 hours = quantity.rate.hours if quantity.rate else None
-                by_unit[amount.unit].add(Statement(amount.value, hours, quantity.role, quantity.below_zero))
+                facets = hours, quantity.role, quantity.below_zero
+                by_unit[amount.unit].add(Statement(amount.value, *facets, amount.unit, quantity.text))
         for amount in implied:
             by_unit[amount.unit].add(Statement(amount.value))
         self.by_unit = {unit: _by_value(statements) for unit, statements in by_unit.items()}
@@ -78,7 +81,7 @@ class StatedAmounts:
 
 
 def _by_value(statements: set[Statement]) -> list[Statement]:
-    return sorted(statements, key=lambda statement: statement.value)
+    return sorted(statements, key=lambda statement: (statement.value, statement.written))
 
 
 def _within(statements: list[Statement], bounds: Bounds) -> Iterator[Statement]:

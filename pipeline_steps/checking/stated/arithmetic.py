@@ -8,8 +8,8 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import accumulate, pairwise
-from typing import NamedTuple
+from itertools import pairwise
+from typing import Literal, NamedTuple
 
 from pipeline_steps.text.function_words import FUNCTION_WORDS
 from pipeline_steps.text.quantities import Quantity
@@ -33,6 +33,14 @@ class Clause(NamedTuple):
     @property
     def stems(self) -> frozenset[str]:
         return self.before | self.after
+
+
+class Working(NamedTuple):
+    """A result, and the document's quantities that give it."""
+
+    value: float
+    kind: Literal["sum", "change", "share"]
+    operands: tuple[Quantity, ...]  # the parts, the old and the new, or the part and the whole
 
 
 def clause_around(text: str, start: int, end: int) -> Clause:
@@ -61,23 +69,26 @@ class Arithmetic:
     def __init__(self, document: str, quantities: list[Quantity]) -> None:
         self.document, self.quantities = document, quantities
 
-    def is_total(self, claim: Quantity) -> bool:
-        return (claim.measure, claim.value) in self._totals
+    def total(self, claim: Quantity) -> Working | None:
+        return self._totals.get((claim.measure, claim.value))
 
-    def differences(self, clause: Clause, measure: str) -> list[float]:
+    def differences(self, clause: Clause, measure: str) -> list[Working]:
         """By how much the things in the clause changed. Percentages change by points."""
         factor, wanted = (_POINTS[measure], "per_cent") if measure in _POINTS else (1, measure)
-        changes = (new.value - old.value for old, new in self._changes_of(clause) if new.measure == wanted)
-        return [round(factor * abs(change), 9) for change in changes]
+        return [
+            Working(round(factor * abs(new.value - old.value), 9), "change", (old, new))
+            for old, new in self._changes_of(clause)
+            if new.measure == wanted
+        ]
 
-    def relative_changes(self, clause: Clause) -> list[float]:
-        return [abs(new.value / old.value - 1) for old, new in self._changes_of(clause) if old.value]
-
-    def shares(self, clause: Clause) -> list[float]:
-        """The ratios of what the clause begins with to what it ends with."""
+    def ratios(self, clause: Clause, is_change: bool) -> list[Working]:
+        """By what share the things in the clause changed, or what share its first thing is of its last."""
+        if is_change:
+            changes = ((old, new) for old, new in self._changes_of(clause) if old.value)
+            return [Working(abs(new.value / old.value - 1), "change", (old, new)) for old, new in changes]
         parts, wholes = (self._beside(stems) for stems in (clause.before - clause.after, clause.after))
         return [
-            part.value / whole.value
+            Working(part.value / whole.value, "share", (part, whole))
             for part in parts
             for whole in wholes
             if part.measure == whole.measure != "per_cent" and part.value < whole.value
@@ -95,12 +106,14 @@ class Arithmetic:
         )
 
     @cached_property
-    def _totals(self) -> set[tuple[str, float]]:
-        return {
-            (group[0].measure, round(total, 9))
-            for group in lists_of(self.document, self.quantities)
-            for total in list(accumulate(one.value for one in group if one.role not in ("from", "to")))[1:]
-        }
+    def _totals(self) -> dict[tuple[str, float], Working]:
+        totals = {}
+        for group in lists_of(self.document, self.quantities):
+            parts = tuple(one for one in group if one.role not in ("from", "to"))
+            for count in range(2, len(parts) + 1):
+                total = round(sum(one.value for one in parts[:count]), 9)
+                totals[group[0].measure, total] = Working(total, "sum", parts[:count])
+        return totals
 
     @cached_property
     def _changes(self) -> dict[int, tuple[Quantity, Quantity]]:

@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import combinations
 
 from pipeline_steps.checking.stated.amounts import Bounds, StatedAmounts
-from pipeline_steps.checking.stated.arithmetic import Arithmetic, clause_around, lists_of
+from pipeline_steps.checking.stated.arithmetic import Arithmetic, Working, clause_around, lists_of
 from pipeline_steps.checking.stated.calendar import StatedCalendar
 from pipeline_steps.checking.stated.implied import implied_amounts
 from pipeline_steps.text.dates import find_dates, find_quarters, find_times
@@ -68,38 +68,41 @@ class StatedQuantities:
         if number.text.lower() in _VAGUE or text.endswith(_BEFORE_VAGUE, 0, number.start):
             return None
         bounded = [(amount, _bounds(claim, amount, text)) for amount in claim.readings]
-        matches = (match for amount, bounds in bounded for match in self._amounts.matching(claim, amount, bounds))
-        if any(match.fits(claim) for match in matches) or self._follows(claim, bounded[0][1], text):
+        matches = (match for amount, bounds in bounded for match in self.amounts.matching(claim, amount, bounds))
+        if any(match.fits(claim) for match in matches) or self.working_of(claim, text):
             return None
-        if any(self._amounts.has_number(bounds) for _, bounds in bounded):
+        if any(self.amounts.has_number(bounds) for _, bounds in bounded):
             return Span(claim.start, claim.rate.end if claim.rate else claim.end)
         return Span(number.start, number.end)
 
-    def _follows(self, claim: Quantity, bounds: Bounds, text: str) -> bool:
+    def working_of(self, claim: Quantity, text: str) -> Working | None:
+        """How the claim follows from the document's quantities, if it does."""
         if not claim.measure:
-            return False
-        if self._arithmetic.is_total(claim):
-            return True
-        clause = clause_around(text, claim.start, claim.end)
-        if claim.role == "by" and any(map(bounds.holds, self._arithmetic.differences(clause, claim.measure))):
-            return True
-        if claim.measure != "per_cent":
-            return False
-        ratios = self._arithmetic.relative_changes(clause) if claim.role == "by" else self._arithmetic.shares(clause)
-        percents = (100 * ratio for ratio in ratios)
-        return any(bounds.holds(one) or abs(one - claim.value) <= claim.number.precision for one in percents)
+            return None
+        if total := self._arithmetic.total(claim):
+            return total
+        clause, bounds = clause_around(text, claim.start, claim.end), _bounds(claim, claim.readings[0], text)
+        for difference in self._arithmetic.differences(clause, claim.measure) if claim.role == "by" else ():
+            if bounds.holds(difference.value):
+                return difference
+        for ratio in self._arithmetic.ratios(clause, claim.role == "by") if claim.measure == "per_cent" else ():
+            if bounds.holds(100 * ratio.value) or abs(100 * ratio.value - claim.value) <= claim.number.precision:
+                return ratio
+        return None
+
+    def ratios_for(self, claim: Fraction, text: str) -> list[Working]:
+        """Those that the claim may be about, whether or not it gets them right."""
+        return self._arithmetic.ratios(clause_around(text, claim.start, claim.end), claim.is_change)
 
     def _states_fraction(self, claim: Fraction, text: str) -> bool | None:
         """None if the document has nothing to go by."""
-        below, above = hedge_before(text, claim.start)
-        bounds = Bounds(claim.value * (1 - _FRACTION_SLACK - below), claim.value * (1 + _FRACTION_SLACK + above))
+        bounds = fraction_bounds(claim, text)
         if any(map(bounds.holds, self._fractions)):
             return True
         if not claim.is_certain:
             return None
-        clause = clause_around(text, claim.start, claim.end)
-        ratios = self._arithmetic.relative_changes(clause) if claim.is_change else self._arithmetic.shares(clause)
-        if any(map(bounds.holds, ratios)) or self._amounts.has("per_cent", Bounds(100 * bounds.low, 100 * bounds.high)):
+        ratios = [ratio.value for ratio in self.ratios_for(claim, text)]
+        if any(map(bounds.holds, ratios)) or self.amounts.has("per_cent", Bounds(100 * bounds.low, 100 * bounds.high)):
             return True
         return False if ratios else None
 
@@ -108,7 +111,7 @@ class StatedQuantities:
         return find_quantities(self.document)
 
     @cached_property
-    def _amounts(self) -> StatedAmounts:
+    def amounts(self) -> StatedAmounts:
         rejoined = _DETOKENIZED.sub("", self.document)
         quantities = self._quantities + (find_quantities(rejoined) if rejoined != self.document else [])
         implied = [
@@ -132,8 +135,13 @@ class StatedQuantities:
         return Arithmetic(self.document, self._quantities)
 
 
+def fraction_bounds(claim: Fraction, text: str) -> Bounds:
+    below, above = hedge_before(text, claim.start)
+    return Bounds(claim.value * (1 - _FRACTION_SLACK - below), claim.value * (1 + _FRACTION_SLACK + above))
+
+
 def _bounds(claim: Quantity, amount: Amount, text: str) -> Bounds:
-    """ "1.2 million" stands for anything within 50,000 of it, and "about 60" for more."""
+    """Anything within 50,000 of it may be called "1.2 million", and more after a word such as "about"."""
     rounding = claim.number.precision * amount.scale if amount.scale > 100 else 0
     below, above = (0, 0) if claim.number.is_year else hedge_before(text, claim.start)
     return Bounds(amount.value * (1 - below) - rounding, amount.value * (1 + above) + rounding)
