@@ -1,20 +1,15 @@
-# FES against its backbone on a sample of CNN/DM, sized for 2 cores. Put the three files in data/cnndm/, then:
-#   snakemake --cores 2 --configfile benchmarks/evidence.yaml
+# FES against its backbone on a sample of CNN/DM. docs/evidence.md says how to run it.
 name: evidence
 data:
   train: data/cnndm/train.jsonl.gz
   validation: data/cnndm/validation.jsonl.gz
   test: data/cnndm/test.jsonl.gz
-  limit: {train: 500, validation: 100, test: 200}
+  limit: {validation: 300, test: 600}
 systems: [lead3, baseline, fes, fes_oracle]
 seeds: [2]
-scoring: {precision: fast}
-model: {backbone: facebook/bart-base, max_source_tokens: 512}
-qa:
-  generator: {precision: fast}
-  answerer: {precision: fast}
-training: {steps: 300, batch_size: 4, precision: fast}
-extractor: {epochs: 1, batch_size: 4, precision: fast}
-lm: {epochs: 2, batch_size: 4, precision: fast}
-decoding: {min_length: 56, max_length: 142, length_penalty: 2.0, precision: fast}
-compute: {threads: 1, shard_size: 250}
+model: {max_source_tokens: 512}
+training: {epochs: 3, batch_size: 8}
+extractor: {epochs: 2, batch_size: 8}
+lm: {epochs: 2, batch_size: 8}
+decoding: {min_length: 56, max_length: 142, length_penalty: 2.0}
+compute: {threads: 1, shard_size: 600}

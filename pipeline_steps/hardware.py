@@ -18,6 +18,11 @@ def best_device() -> torch.device:
     return torch.device("cuda" if torch.cuda.is_available() else "cpu")
 
 
+def gpu_memory(device: torch.device) -> int:
+    """The bytes that one job may count on."""
+    return torch.cuda.get_device_properties(device).total_memory // startup.jobs_per_gpu()
+
+
 def has_native_bf16(device: torch.device) -> bool:
     if device.type == "cuda":
         return torch.cuda.is_bf16_supported(including_emulation=False)

@@ -17,7 +17,7 @@ class CandidateSettings:
 
 @section
 class RankedTraining(TrainingSettings):
-    epochs: float = setting(4, "Passes over the documents that have candidates, at most.", gt=0)
+    epochs: float = setting(3, "Passes over the documents that have candidates, at most.", gt=0)
     batch_size: int = setting(8, "Documents per optimizer step, each with all its candidates.", ge=1)
     learning_rate: float = setting(2e-5, "Peak rate of the pretrained layers.", gt=0)
     new_layers_learning_rate: float = setting(2e-5, "Peak rate of the other layers.", gt=0)

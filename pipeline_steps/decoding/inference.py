@@ -6,7 +6,7 @@ import torch
 from torch import Tensor, nn
 
 from pipeline_steps.config.precision import Precision
-from pipeline_steps.hardware import best_device, resolve_dtype, tune_process
+from pipeline_steps.hardware import best_device, gpu_memory, resolve_dtype, tune_process
 from pipeline_steps.models.linear import pack_linears
 from pipeline_steps.models.top_words import top_words
 from pipeline_steps.models.transformer import Transformer
@@ -55,4 +55,4 @@ def documents_per_block() -> int:
 
 def cache_budget(device: torch.device) -> int:
     """Bytes that one batch's keys and values may take."""
-    return 3 * 2**30 if device.type == "cpu" else torch.cuda.get_device_properties(device).total_memory // 3
+    return 3 * 2**30 if device.type == "cpu" else gpu_memory(device) // 3

@@ -9,11 +9,13 @@ import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from itertools import product
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 
 from pipeline_steps.errors import UserError, first_line
+from pipeline_steps.startup import jobs_per_gpu
 
 log = logging.getLogger(__name__)
 RANK = "LOCAL_RANK"  # torchrun sets it for each of a job's processes
@@ -65,7 +67,7 @@ def _remedy(driver: str, capability: str) -> str:
 
 @contextmanager
 def claim_gpus(count: int) -> Iterator[list[str]]:
-    """Wait for `count` GPUs that no other job holds, and show this process only those.
+    """Wait for `count` GPUs that each have a place free, and show this process only those.
 
     The claims are file locks, so they end with the process, however it ends.
     """
@@ -80,10 +82,10 @@ def claim_gpus(count: int) -> Iterator[list[str]]:
     while True:
         with ExitStack() as held:
             claimed: list[str] = []
-            for gpu in gpus:
+            for place, gpu in product(range(jobs_per_gpu()), gpus):
                 with suppress(Timeout):
-                    if len(claimed) < count:
-                        held.enter_context(FileLock(folder / f"{gpu}.lock", timeout=0))
+                    if len(claimed) < count and gpu not in claimed:
+                        held.enter_context(FileLock(folder / f"{gpu}-{place}.lock", timeout=0))
                         claimed.append(gpu)
             if len(claimed) == count:
                 os.environ["CUDA_VISIBLE_DEVICES"] = ",".join(claimed)

@@ -23,7 +23,7 @@ from pipeline_steps.batching import batches_by_length, chunks
 from pipeline_steps.config.compute import ComputeSettings
 from pipeline_steps.config.training import TrainingSettings
 from pipeline_steps.errors import OutOfTimeError, UserError
-from pipeline_steps.hardware import resolve_dtype, tune_process
+from pipeline_steps.hardware import gpu_memory, resolve_dtype, tune_process
 from pipeline_steps.models.folder import is_new_layer
 from pipeline_steps.models.linear import speed_up_linears
 from pipeline_steps.models.transformer import Stack
@@ -255,7 +255,7 @@ def _tokens_that_fit(model: nn.Module, device: torch.device) -> int:
     # Weights, gradients, Adam's moments and a bf16 copy take 18 bytes a parameter. A token's
     # activations take about 1/300 of a byte a parameter. The rest is slack for the allocator.
     parameters = sum(parameter.numel() for parameter in model.parameters())
-    room = 0.7 * torch.cuda.get_device_properties(device).total_memory - 18 * parameters
+    room = 0.7 * gpu_memory(device) - 18 * parameters
     return max(1024, int(room / (parameters / 300)))
 
 

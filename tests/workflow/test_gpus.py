@@ -1,6 +1,12 @@
 import os
 import subprocess
 import sys
+from contextlib import ExitStack
+from unittest.mock import Mock
+
+import pytest
+
+from pipeline_steps.steps.gpus import claim_gpus
 
 CLAIM = """
 import sys
@@ -24,6 +30,21 @@ def test_jobs_take_different_gpus_and_a_killed_job_frees_its_own(tmp_path):
         with start() as third:
             second.kill()
             assert third.stdout.readline().strip() == taken[1]
+
+
+def test_jobs_that_may_share_spread_out_first_and_wait_when_every_place_is_taken(tmp_path, monkeypatch):
+    monkeypatch.setenv("FAITHSUM_JOBS_PER_GPU", "2")
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
+    monkeypatch.setattr("time.sleep", Mock(side_effect=InterruptedError))
+
+    def claim(count):
+        monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "3,5")
+        return held.enter_context(claim_gpus(count))
+
+    with ExitStack() as held:
+        assert [claim(1), claim(1), claim(2)] == [["3"], ["5"], ["3", "5"]]
+        with pytest.raises(InterruptedError):
+            claim(1)
 
 
 def test_training_gpus_start_a_process_each(run, monkeypatch, tmp_path):

@@ -1,0 +1,21 @@
+# The ranking stage on a sample of XSum. docs/evidence.md says how to run it.
+name: ranking
+data:
+  train: data/xsum/train.jsonl.gz
+  validation: data/xsum/validation.jsonl.gz
+  test: data/xsum/test.jsonl.gz
+  limit: {validation: 300, test: 1000}
+systems: [baseline, baseline_longer, baseline_ranked, ranked_faithful, fes_ranked]
+custom_systems:
+  # As many further steps as ranking takes, but of likelihood alone.
+  baseline_longer:
+    base: baseline_ranked
+    settings: {ranking: {ranking_weight: 0, likelihood_weight: 1, training: {dropout: null}}}
+  ranked_faithful: {base: baseline_ranked, settings: {decoding: {faithful: true}}}
+metrics: [rouge, nli, entities, copying, length, benchmarks/judges/tagged.py, benchmarks/judges/mnli.py]
+scoring: {baseline: baseline_longer}
+model: {max_source_tokens: 512}
+training: {epochs: 3, batch_size: 8}
+extractor: {epochs: 2, batch_size: 8}
+lm: {epochs: 2, batch_size: 8}
+compute: {threads: 1, shard_size: 334}
