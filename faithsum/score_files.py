@@ -48,11 +48,13 @@ def read_systems(
     columns = scoring_columns(
         reference="reference" in needs and not references, document="document" in needs and not documents
     )
-    by_line = (references or documents) and columns == _SUMMARY_COLUMNS
-    own = _read(file, columns) if by_line else _Rows(file, list(read_records([file], columns)))
     golds = _read(references, _REFERENCE_COLUMNS) if references and "reference" in needs else None
     sources = _read(documents, DOCUMENT_COLUMNS) if documents and "document" in needs else None
-    systems = {"system": own} | ({"baseline": _read(baseline, _SUMMARY_COLUMNS)} if baseline else {})
+    if (references or documents) and columns == _SUMMARY_COLUMNS:
+        own = _read(file, columns, max(len(rows.records) if rows else 0 for rows in (golds, sources)))
+    else:
+        own = _Rows(file, list(read_records([file], columns)))
+    systems = {"system": own} | ({"baseline": _read(baseline, _SUMMARY_COLUMNS, len(own.records))} if baseline else {})
     if any(rows and rows.is_one_text for rows in (golds, sources)):
         systems = {name: _as_one_summary(rows) for name, rows in systems.items()}
     own = systems["system"]
@@ -80,7 +82,7 @@ def _as_one_summary(rows: _Rows) -> _Rows:
     return _Rows(rows.path, [replace(rows.records[0], summary="\n".join(record.summary for record in rows.records))])
 
 
-def _read(path: Path, columns: Columns) -> _Rows:
+def _read(path: Path, columns: Columns, expected: int = 0) -> _Rows:
     """A table, a folder, or a plain file with a text on each line."""
     if not is_line_file(path):
         records = list(read_records([path], columns))
@@ -89,7 +91,7 @@ def _read(path: Path, columns: Columns) -> _Rows:
         return _Rows(path, records)
     file, column = InputFile(path, path.stem), columns[-1]
     records = []
-    for number, text in enumerate(read_lines(path), 1):
+    for number, text in enumerate(read_lines(path, expected), 1):
         if not (text.strip() or column.may_be_empty):
             raise UserError(f"{path}, line {number}: the {column.role} is empty. Fill it in.")
         records.append(Record(file, number, str(number), text, text, (text,), numbered=True))

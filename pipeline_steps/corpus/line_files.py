@@ -14,10 +14,13 @@ def is_line_file(path: Path) -> bool:
     return suffix_of(path) in _SUFFIXES and path.is_file()
 
 
-def read_lines(path: Path) -> list[str]:
+def read_lines(path: Path, expected: int | None = None) -> list[str]:
+    """A blank line is an empty text, except at the file's end, once the `expected` number is passed."""
     file = InputFile(path, path.stem)
     with open_bytes(file) as stream:
         lines = list(split_lines(with_unix_line_ends(text_blocks(stream, file)), file))
+    while expected is not None and len(lines) > expected and not lines[-1].strip():
+        lines.pop()
     if not lines:
         raise UserError(f"There are no rows in {path}. Check that it is the right file.")
     for number, line in enumerate(lines, 1):

@@ -13,7 +13,7 @@ from pipeline_steps.text.sentence_marks import marks_as_lines
 def match_outputs(path: str, column: str | None, ids: Sequence[str]) -> dict[str, str]:
     """Each document's summary: by id, or by order if the file has no ids and as many rows."""
     file = Path(path).expanduser()
-    named, unnamed = ({}, read_lines(file)) if is_line_file(file) else _read_table(path, column)
+    named, unnamed = ({}, read_lines(file, len(ids))) if is_line_file(file) else _read_table(path, column)
     if not named:
         if len(unnamed) != len(ids):
             raise UserError(

@@ -50,7 +50,7 @@ def test_other_text_is_left_as_it_is():
 
 
 def test_a_runs_outside_system_has_its_marks_as_lines(tmp_path):
-    (tmp_path / "out.txt").write_text("a b .<q>c d .\n<t> e . </t>\n")
+    (tmp_path / "out.txt").write_text("a b .<q>c d .\n<t> e . </t>\n\n")
     assert match_outputs(str(tmp_path / "out.txt"), None, ["x", "y"]) == {"x": "a b .\nc d .", "y": "e ."}
 
 
@@ -75,6 +75,11 @@ def test_tables_beside_a_file_of_lines_pair_with_each_other_by_id(command):
     rows = pd.read_parquet("o.parquet")
     assert (list(rows["id"]), list(rows["rouge2"]), list(rows["novel_1grams"])) == (list("312"), [100] * 3, [0] * 3)
     assert printed.count("+0.00") == 4
+
+
+def test_blank_lines_at_the_end_count_only_where_a_summary_is_due(command):
+    files = {"own.txt": "a b\n\n \n\n", "gold.txt": "a b\nc d\n\n"}
+    assert json.loads(command("score own.txt --references gold.txt --json", files).out)["rouge1"] == 50
 
 
 def test_lines_of_another_number_are_refused(command):
