@@ -2,6 +2,9 @@
 
 import json
 import shutil
+import signal
+import subprocess
+import sys
 from contextlib import chdir
 from itertools import groupby
 from pathlib import Path
@@ -45,7 +48,15 @@ KEYS = {
         "decoding": {"max_length": 12},
     },
     "decoding": {"max_length": 12},
+    "compute": {"save_every_minutes": 0},
 }
+KILLED_AFTER_SAVING = """
+import os, runpy, signal
+from pipeline_steps.training import loop
+save = loop.save_state
+loop.save_state = lambda *arguments: (save(*arguments), os.kill(os.getpid(), signal.SIGKILL))
+runpy.run_module("pipeline_steps.steps.train_ranked", run_name="__main__")
+"""
 
 
 @pytest.fixture(scope="module")
@@ -53,7 +64,9 @@ def results(tmp_path_factory, tiny_checkpoints):
     with chdir(tmp_path_factory.mktemp("ranking")):
         shutil.copytree(tiny_checkpoints["bart"], "backbone")
         Path("config.yaml").write_text(yaml.safe_dump(KEYS | {"evaluate": ["validation"]}))
-        for command in commands(Path.cwd(), "results/run/metrics_validation.parquet"):
+        planned = commands(Path.cwd(), "results/run/metrics_validation.parquet")
+        Path("commands.json").write_text(json.dumps(planned))
+        for command in planned:
             run_in_this_process(command)
         return Path("results/run").resolve()
 
@@ -91,6 +104,17 @@ def test_a_ranked_folder_has_new_weights_and_summarizes_new_text(results, system
     record = json.loads((results / "models" / system / "faithsum.json").read_text())
     assert record["settings"]["ranking"]["settings"]["reward"] == KEYS["ranking"]["reward"]
     assert Summarizer(results / "models" / system, max_length=12)(demo_rows("test")[0]["document"]).strip()
+
+
+def test_training_goes_on_after_a_kill_and_ends_with_the_same_weights(results, monkeypatch, capsys):
+    monkeypatch.chdir(results.parents[1])
+    planned, output = json.loads(Path("commands.json").read_text()), "results/run/models/baseline_ranked"
+    [command] = [words for words in planned if words[words.index("--output") + 1] == output]
+    command = ["again" if word == output else word for word in command]
+    assert subprocess.run([sys.executable, "-c", KILLED_AFTER_SAVING, *command[3:]]).returncode == -signal.SIGKILL
+    run_in_this_process(command)
+    assert "Resuming after step 1 of 2" in capsys.readouterr().err
+    torch.testing.assert_close(*(load_file(Path(folder, "model.safetensors")) for folder in ("again", output)))
 
 
 def test_inspect_shows_a_documents_candidates_once(results, capsys):
