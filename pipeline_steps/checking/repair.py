@@ -9,6 +9,8 @@ from itertools import groupby
 from pipeline_steps.checking.verdicts import CheckedSummary, Verdict
 
 _HEADING = re.compile(r" {0,3}(#{1,6})\s")
+_LISTED = re.compile(r"\s*(?:[-*+•–]\s|\d+[.)]\s|\|)")
+_UNDERLINE = re.compile(r"(?:=+|-+)\s*")
 _BELOW_HEADINGS = 7
 _BOLD = "**"
 
@@ -66,6 +68,7 @@ def _emptied(lines: list[_Line]) -> Iterator[_Line]:
     for number, line in enumerate(lines):
         if line.fails and not line.passes:
             yield line
+            yield from (below for below in lines[number + 1 : number + 2] if _UNDERLINE.fullmatch(below.text))
         elif line.only_introduces:
             section = list(_section(lines, number))
             if any(part.fails for part in section) and not any(part.passes for part in section):
@@ -73,9 +76,14 @@ def _emptied(lines: list[_Line]) -> Iterator[_Line]:
 
 
 def _section(lines: list[_Line], number: int) -> Iterator[_Line]:
-    """The lines under a heading or label, up to the next of its rank."""
+    """The lines under a heading or label, up to the next of its rank. A label's also end with its list or table."""
+    opener, in_list = lines[number], False
     for line in (lines[n] for n in range(number + 1, len(lines))):
-        if (line.only_introduces or _HEADING.match(line.text)) and line.rank <= lines[number].rank:
+        if (line.only_introduces or _HEADING.match(line.text)) and line.rank <= opener.rank:
+            return
+        if _LISTED.match(line.text):
+            in_list = opener.rank >= _BELOW_HEADINGS
+        elif in_list and line.text[:1].strip():
             return
         yield line
 
