@@ -1,5 +1,6 @@
 """Judging a model in training by the reward of the summaries that it writes."""
 
+import gc
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -30,6 +31,7 @@ class RewardValidation:
         with TemporaryDirectory(dir=self.scratch, ignore_cleanup_errors=True) as folder:
             self.save(Path(folder))
             written = self.load(folder).write(rows)
+        gc.collect()  # our processes seldom do, and that copy of the model must not stay on the GPU
         examples = [
             Example(row["id"], result["summary"], [row["summary"]], row["document"])
             for row, result in zip(rows, written, strict=True)
