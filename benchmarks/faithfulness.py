@@ -1,81 +1,128 @@
-"""Faithfulness metrics against people's labels: Spearman on QAGS, balanced accuracy on AggreFact's test rows.
-
-Thresholds come from AggreFact's validation rows: one for each corpus, as is customary, and one for both.
-"""
+"""How well `check` and `nli` agree with people's labels, at the default verdict unless a line says otherwise."""
 
 import argparse
 import random
-import time
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from itertools import accumulate
 from pathlib import Path
 
 import numpy as np
 from scipy.stats import spearmanr
 
-from benchmarks.faithfulness_fit import validation_sample
 from benchmarks.jsonl import read_jsonl
-from faithsum.scoring import metric_names
-from pipeline_steps.config.metrics import ScoringSettings
-from pipeline_steps.metrics.catalog import LOWER_IS_BETTER, TITLES, stand_ins
-from pipeline_steps.metrics.examples import Example
-from pipeline_steps.metrics.scorer import Scorer
+from benchmarks.timing import timed
+from pipeline_steps.checking.nli import SupportJudge
+from pipeline_steps.checking.verdicts import CheckedSummary
+from pipeline_steps.config.metrics import NliSettings
 
-CORPORA = ("cnndm", "xsum")
-
-
-def scored(scorer: Scorer, rows: list[dict]) -> list[dict]:
-    examples = (Example(row["id"], row["summary"], (), row["document"]) for row in rows)
-    return [row | scores for row, (_, scores) in zip(rows, scorer.score(examples), strict=True)]
+FILES = {name: f"{name}.jsonl.gz" for name in ("ragtruth", "tofueval", "summedits", "qags")}
+FILES["aggrefact"] = "aggrefact_ftsota.jsonl.gz"
 
 
-def values(rows: list[dict], corpus: str, column: str) -> np.ndarray:
-    sign = -1 if column in LOWER_IS_BETTER else 1
-    return np.array([sign * row[column] for row in rows if row["origin"] == corpus])
+def read_split(data: Path, name: str, split: str) -> list[dict]:
+    """QAGS has no split, and is kept for testing."""
+    return [row for row in read_jsonl(data / FILES[name]) if (row["split"] or "test") == split]
 
 
-def accuracy(rows: list[dict], corpus: str, column: str, thresholds: np.ndarray) -> np.ndarray:
-    """The balanced accuracy at each threshold."""
-    faithful = values(rows, corpus, "label") == 1
-    passed = values(rows, corpus, column) >= thresholds[:, None]
-    return (passed[:, faithful].mean(1) + (~passed[:, ~faithful]).mean(1)) / 2
+def checked(judge: SupportJudge, rows: Sequence[dict]) -> list[dict]:
+    results = map(CheckedSummary, judge.judge([(row["document"], row["summary"]) for row in rows]))
+    return [row | {"passed": one.supported, "nli": one.score} for row, one in zip(rows, results, strict=True)]
 
 
-def agreement(column: str, qags: list[dict], validation: list[dict], test: list[dict]) -> list[float]:
-    correlations = [spearmanr(values(qags, c, column), values(qags, c, "score"))[0] for c in CORPORA]
-    candidates = np.unique(np.concatenate([values(validation, c, column) for c in CORPORA]))
-    tried = np.array([accuracy(validation, c, column, candidates) for c in CORPORA])
-    thresholds = [candidates[[per_corpus.argmax(), tried.sum(0).argmax()]] for per_corpus in tried]
-    per_corpus, shared = np.array([accuracy(test, c, column, t) for c, t in zip(CORPORA, thresholds, strict=True)]).T
-    return [*correlations, *per_corpus, per_corpus.mean(), shared.mean()]
+def checked_by_sentence(judge: SupportJudge, rows: Sequence[dict]) -> Iterator[dict]:
+    """A labelled sentence passes if every verdict that begins within it does."""
+    texts = [[sentence["text"].strip() + "\n\n" for sentence in row["sentences"]] for row in rows]
+    verdicts = judge.judge([(row["document"], "".join(of_row)) for row, of_row in zip(rows, texts, strict=True)])
+    for row, of_row, found in zip(rows, texts, verdicts, strict=True):
+        for sentence, text, end in zip(row["sentences"], of_row, accumulate(map(len, of_row)), strict=True):
+            passed = all(verdict.supported for verdict in found if end - len(text) <= verdict.start < end)
+            yield {"origin": row["origin"], "label": sentence["label"], "passed": passed}
 
 
-def print_times(scorer: Scorer, rows: list[dict], count: int) -> None:
-    scored(scorer, rows[:1])  # loads the models
-    for corpus in CORPORA:
-        sample = random.Random(0).sample([row for row in rows if row["origin"] == corpus], count)
-        start = time.perf_counter()
-        scored(scorer, sample)
-        print(f"{corpus}: {(time.perf_counter() - start) / count:.2f} s a summary")
+def by_origin(rows: Sequence[dict]) -> dict[str, list[dict]]:
+    return {name: [row for row in rows if row["origin"] == name] for name in sorted({row["origin"] for row in rows})}
+
+
+def rates(rows: Sequence[dict], passes: Callable[[dict], bool] = lambda row: row["passed"]) -> tuple[float, float]:
+    """The balanced accuracy, and the share of the faithful that are flagged."""
+    caught, flagged = (np.mean([not passes(row) for row in rows if row["label"] == label]) for label in (0, 1))
+    return (caught + 1 - flagged) / 2, flagged
+
+
+def show_rates(name: str, rows: Sequence[dict]) -> None:
+    groups = by_origin(rows)
+    for title, group in {name: rows, **{f"  {k}": v for k, v in groups.items() if len(groups) > 1}}.items():
+        accuracy, flagged = rates(group)
+        print(f"{title}: balanced accuracy {accuracy:.3f}, faithful flagged {flagged:.1%}, n = {len(group)}")
+    if len(groups) > 1:
+        print(f"  mean of these: {np.mean([rates(group)[0] for group in groups.values()]):.3f}")
+
+
+def show_own_thresholds(column: str, validation: Sequence[dict], rows: Sequence[dict]) -> None:
+    """As is customary on AggreFact, each corpus gets the threshold that is best on its validation rows."""
+
+    def accuracy(group: Sequence[dict], threshold: float) -> float:
+        return rates(group, lambda row: row[column] >= threshold)[0]
+
+    found = {}
+    for origin, tuning in by_origin(validation).items():
+        threshold = max(sorted({row[column] for row in tuning}), key=partial(accuracy, tuning))
+        found[origin] = accuracy(by_origin(rows)[origin], threshold)
+    found["mean"] = np.mean(list(found.values()))
+    print(f"  {column}, a threshold for each corpus:", ", ".join(f"{k} {v:.3f}" for k, v in found.items()))
+
+
+def with_plain_metrics(rows: Sequence[dict]) -> list[dict]:
+    """Adds `copy_rate` and, negated so that higher is better, `unsupported_entities`."""
+    from faithsum import score
+
+    summaries, documents = ([row[field] for row in rows] for field in ("summary", "document"))
+    scores = score(summaries, documents=documents, metrics="entities,copying", any_language=True).rows
+    return [
+        row | {"copy_rate": own["copy_rate"], "unsupported_entities": -own["unsupported_entities"]}
+        for row, own in zip(rows, scores, strict=True)
+    ]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--data", type=Path, required=True, help="the folder with QAGS and AggreFact")
-    parser.add_argument("--metrics", default="nli,entities,copying")
-    parser.add_argument("--precision", default="fast")
-    parser.add_argument("--time", type=int, metavar="N", help="only time N of QAGS's summaries of each corpus")
+    parser.add_argument("data", type=Path, help="the folder with " + ", ".join(FILES.values()))
+    parser.add_argument("--split", choices=["val", "test"], default="val")
+    parser.add_argument("--only", choices=FILES, help="one data set alone")
+    parser.add_argument("--sample", type=int, metavar="N", help="at most N random rows of each data set")
+    parser.add_argument("--plain", action="store_true", help="also copy_rate and entities, on QAGS and AggreFact")
+    parser.add_argument("--model", default=NliSettings.model)
+    parser.add_argument("--precision", default="auto")
     options = parser.parse_args()
-    metrics = metric_names(options.metrics)
-    scorer = Scorer(metrics, ScoringSettings(precision=options.precision))
-    qags = read_jsonl(options.data / "qags.jsonl.gz")
-    if options.time:
-        return print_times(scorer, qags, options.time)
-    test = [row for row in read_jsonl(options.data / "aggrefact_ftsota.jsonl.gz") if row["split"] == "test"]
-    sets = [scored(scorer, rows) for rows in (qags, validation_sample(options.data), test)]
-    labels = stand_ins(metrics, scorer.settings)
-    print("metric | QAGS CNN/DM | QAGS XSum | AggreFact CNN/DM | AggreFact XSum | mean | mean, one threshold")
-    for column in filter(TITLES.__contains__, scorer.columns):
-        name = f"{column} (stand-in: {labels[column]})" if column in labels else column
-        print(name, *(f"{value:.3f}" for value in agreement(column, *sets)), sep=" | ")
+    judge = SupportJudge(NliSettings(model=options.model), options.precision)
+    judge.judge([("Loading the tagger is not timed.", "Nor Is This.")])
+    if not judge.is_fitted:
+        print(f"{options.model} is not the default model, so its verdicts are taken without the fitted weights.")
+    columns = ["nli", *(["copy_rate", "unsupported_entities"] if options.plain else [])]
+    extended = with_plain_metrics if options.plain else list
+
+    def sample(name: str, split: str) -> list[dict]:
+        rows = read_split(options.data, name, split)
+        return random.Random(0).sample(rows, min(options.sample, len(rows))) if options.sample else rows
+
+    for name in [options.only] if options.only else FILES:
+        if not (rows := sample(name, options.split)):
+            continue
+        seconds, results = timed(lambda: list((checked_by_sentence if name == "tofueval" else checked)(judge, rows)))  # noqa: B023
+        if name == "qags":
+            for origin, group in by_origin(extended(results)).items():
+                for column in columns:
+                    correlation = spearmanr([row[column] for row in group], [row["score"] for row in group])[0]
+                    print(f"qags {origin}, {column}: Spearman {correlation:.3f}, n = {len(group)}")
+        else:
+            show_rates(f"{name}, by sentence" if name == "tofueval" else name, results)
+        if name == "aggrefact":
+            results = extended(results)
+            validation = results if options.split == "val" else extended(checked(judge, sample(name, "val")))
+            for column in columns:
+                show_own_thresholds(column, validation, results)
+        print(f"  {seconds / len(rows):.2f} s a summary", flush=True)
 
 
 if __name__ == "__main__":

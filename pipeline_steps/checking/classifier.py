@@ -1,13 +1,15 @@
 """A model that judges whether a passage supports a claim: an entailment model, or FactCC."""
 
+import math
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import torch
 from tokenizers import Encoding
 from torch import Tensor
 from transformers import AutoModelForSequenceClassification
 
-from pipeline_steps.batching import map_by_length
+from pipeline_steps.batching import chunks, map_by_length
 from pipeline_steps.checking.pretrained import load_encoder, padded, window_size
 from pipeline_steps.config.precision import Precision
 from pipeline_steps.errors import UserError
@@ -16,12 +18,20 @@ from pipeline_steps.models.linear import pack_linears
 from pipeline_steps.models.tokenization import load_tokenizer
 
 _SUPPORT_LABELS = ("correct", "consistent", "entailment", "entailed", "supported", "supports", "factual")
+_PAIRS_AT_ONCE = 4096  # an encoding is many times the size of its text
+
+
+class Reading(NamedTuple):
+    support: float  # log-odds
+    contradiction: float  # log-odds; minus infinity if the model has no such label
 
 
 class SupportClassifier:
     def __init__(self, name: str, precision: Precision, label: str | None = None) -> None:
         self.model = load_encoder(AutoModelForSequenceClassification, name, precision)
         self.support = _label_index(name, self.model.config.id2label, label)
+        labels = {text.lower(): index for index, text in self.model.config.id2label.items()}
+        self.contradiction = labels.get("contradiction")
         tokenizer = load_tokenizer(name)
         self.window = min(window_size(self.model, tokenizer), 512)
         self.room = self.window - tokenizer.num_special_tokens_to_add(pair=True)
@@ -31,30 +41,43 @@ class SupportClassifier:
         self.tokenizer.no_truncation()
         self.tokenizer.no_padding()
         self.device = self.model.device
-        self.unpadded = UnpaddedDeberta(self.model) if is_deberta_v3(self.model.config) else None
+        # It attends one sequence at a time, which leaves a GPU idle.
+        unpadded = is_deberta_v3(self.model.config) and self.device.type == "cpu"
+        self.unpadded = UnpaddedDeberta(self.model) if unpadded else None
         pack_linears(self.model)
 
     def log_odds(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
-        """The log-odds of support for each (passage, claim). A long passage counts by its best window."""
-        windows = {pair: self._windows(*pair) for pair in dict.fromkeys(pairs)}
-        inputs = [window for of_pair in windows.values() for window in of_pair]
-        odds = iter(map_by_length(self._judge, inputs, len, 16384 if self.device.type == "cuda" else 1536))
-        best = {pair: max([next(odds) for _ in of_pair]) for pair, of_pair in windows.items()}
-        return [best[pair] for pair in pairs]
+        return [reading.support for reading in self.read(pairs)]
 
-    def _windows(self, passage: str, claim: str) -> list[Encoding]:
-        first, second = (self.tokenizer.encode(text, add_special_tokens=False) for text in (passage, claim))
-        if len(second) > self.room // 2:
-            second = self.tokenizer.encode(claim[: second.offsets[self.room // 2 - 1][1]], add_special_tokens=False)
-        room = self.room - len(second)
-        first.truncate(room, stride=room // 4)
-        return [self.tokenizer.post_process(window, second) for window in [first, *first.overflowing]]
+    def read(self, pairs: Sequence[tuple[str, str]]) -> list[Reading]:
+        """For each (passage, claim). A long passage counts by its best window."""
+        found: dict[tuple[str, str], Reading] = {}
+        for distinct in chunks(dict.fromkeys(pairs), _PAIRS_AT_ONCE):
+            passages, claims = (
+                self.tokenizer.encode_batch(texts, add_special_tokens=False)
+                for texts in map(list, zip(*distinct, strict=True))
+            )
+            windows = [
+                self._windows(passage, claim, text)
+                for passage, claim, (_, text) in zip(passages, claims, distinct, strict=True)
+            ]
+            inputs = [window for of_pair in windows for window in of_pair]
+            read = iter(map_by_length(self._judge, inputs, len, 16384 if self.device.type == "cuda" else 1536))
+            for pair, of_pair in zip(distinct, windows, strict=True):
+                found[pair] = max([next(read) for _ in of_pair], key=lambda reading: reading.support)
+        return [found[pair] for pair in pairs]
+
+    def _windows(self, passage: Encoding, claim: Encoding, claim_text: str) -> list[Encoding]:
+        if len(claim) > self.room // 2:
+            claim = self.tokenizer.encode(claim_text[: claim.offsets[self.room // 2 - 1][1]], add_special_tokens=False)
+        room = self.room - len(claim)
+        passage.truncate(room, stride=room // 4)
+        return [self.tokenizer.post_process(window, claim) for window in [passage, *passage.overflowing]]
 
     @torch.inference_mode()
-    def _judge(self, batch: list[Encoding]) -> list[float]:
-        logits = self._logits(batch).float()  # (pairs, labels)
-        others = logits.index_fill(1, torch.tensor(self.support, device=self.device), -torch.inf)
-        return (logits[:, self.support] - others.logsumexp(1)).tolist()
+    def _judge(self, batch: list[Encoding]) -> list[Reading]:
+        logits = self._logits(batch).float().cpu()  # (pairs, labels)
+        return list(map(Reading, _log_odds(logits, self.support), _log_odds(logits, self.contradiction)))
 
     def _logits(self, batch: list[Encoding]) -> Tensor:
         tokens = [pair.ids for pair in batch]
@@ -67,6 +90,13 @@ class SupportClassifier:
         if self.segments:
             inputs["token_type_ids"] = padded([pair.type_ids for pair in batch], 0, self.device)
         return self.model(**inputs).logits
+
+
+def _log_odds(logits: Tensor, label: int | None) -> list[float]:
+    if label is None:
+        return [-math.inf] * len(logits)
+    others = logits.index_fill(1, torch.tensor(label), -torch.inf)
+    return (logits[:, label] - others.logsumexp(1)).tolist()
 
 
 def _label_index(name: str, labels: dict[int, str], wanted: str | None) -> int:

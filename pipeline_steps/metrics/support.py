@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from pipeline_steps.checking.mentions import DocumentMentions
+from pipeline_steps.checking.claims import read_mentions, unsupported_mentions
 from pipeline_steps.checking.verdicts import CheckedSummary
 from pipeline_steps.config.metrics import ScoringSettings
 from pipeline_steps.metrics.examples import Example
@@ -11,7 +11,7 @@ from pipeline_steps.metrics.examples import Example
 def count_unsupported(examples: Sequence[Example]) -> list[dict[str, float]]:
     rows = []
     for example in examples:
-        kinds = [mention.kind for mention in DocumentMentions(example.document).unsupported(example.summary)]
+        kinds = [mention.kind for mention in unsupported_mentions(example.summary, read_mentions(example.document))]
         counts = {"unsupported_names": kinds.count("name"), "unsupported_numbers": kinds.count("number")}
         rows.append({"unsupported_entities": 100.0 if kinds else 0.0, **counts})
     return rows

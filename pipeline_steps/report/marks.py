@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pyarrow as pa
 
-from pipeline_steps.checking.mentions import DocumentMentions
+from pipeline_steps.checking.claims import read_mentions, unsupported_mentions
 from pipeline_steps.metrics.copying import copy_rate
 from pipeline_steps.progress import in_blocks
 from pipeline_steps.tables import SPAN, Row, count_rows, read_rows
@@ -21,10 +21,10 @@ MARKS_SCHEMA = pa.schema(
 def mark_summaries(documents: Path, summaries: Sequence[Path]) -> Iterator[Row]:
     rows = zip(read_rows(documents), *(read_rows(table, ["summary"]) for table in summaries), strict=True)
     for row, *outputs in chain.from_iterable(in_blocks(rows, 256, count_rows(documents))):
-        mentions, source = DocumentMentions(row["document"]), words(row["document"])
+        mentions, source = read_mentions(row["document"]), words(row["document"])
         texts = [output["summary"] or "" for output in outputs]
         yield {
             "id": row["id"],
             "copy_rates": [copy_rate(words(text), source) for text in texts],
-            "unsupported": [list(map(vars, mentions.unsupported(text))) for text in texts],
+            "unsupported": [list(map(vars, unsupported_mentions(text, mentions))) for text in texts],
         }

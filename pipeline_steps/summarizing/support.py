@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
+from pipeline_steps.checking.claims import read_mentions, unsupported_mentions
 from pipeline_steps.checking.evidence import SentenceIndex, stems
-from pipeline_steps.checking.mentions import DocumentMentions
 from pipeline_steps.text.sentences import split_sentences
 
 # Summaries with no more than this share of new word pairs are all close to the document: the model's order stands.
@@ -12,10 +12,10 @@ CLOSE_ENOUGH = 0.25
 
 class Support:
     def __init__(self, document: str) -> None:
-        self.stated, self.index = DocumentMentions(document), SentenceIndex(document)
+        self.stated, self.index = read_mentions(document), SentenceIndex(document)
 
     def invents(self, summary: str) -> bool:
-        return bool(self.stated.unsupported(summary))
+        return bool(unsupported_mentions(summary, self.stated))
 
     def best(self, candidates: Sequence[str]) -> int:
         """Of those that invent no name or number, the first with the fewest word pairs that the document lacks."""

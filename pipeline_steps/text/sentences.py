@@ -86,11 +86,19 @@ def _proposed_ends(line: str) -> Iterator[int]:
 
 def prose_spans(text: str) -> list[Span]:
     """As `sentence_spans`, but a paragraph that was wrapped at a margin is read as running text."""
-    return sentence_spans(_PARAGRAPH.sub(_unwrapped, text))
+    return sentence_spans(unwrapped(text))
+
+
+def ends_sentence(text: str) -> bool:
+    return bool(_FULL_STOP.search(text.rstrip()[-2:]))
+
+
+def unwrapped(text: str) -> str:
+    """The same characters at the same offsets, with blanks for the breaks that wrapping made."""
+    return _PARAGRAPH.sub(_unwrapped, text)
 
 
 def _unwrapped(paragraph: re.Match[str]) -> str:
-    """The same characters at the same offsets, with blanks for the breaks that wrapping made."""
     lines = paragraph.group().splitlines(keepends=True)
     margin = max(len(line.rstrip()) for line in lines)
     # Highlights and headings also end their lines in mid-air, but their last line has no full stop.

@@ -3,7 +3,7 @@ import torch
 from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
 from faithsum.scoring import score
-from pipeline_steps.checking.classifier import SupportClassifier
+from pipeline_steps.checking.classifier import Reading, SupportClassifier
 from pipeline_steps.errors import UserError
 from tests.tiny import demo_rows
 
@@ -18,10 +18,12 @@ def test_equals_transformers(classifier, family):
     expected = []
     for pair in pairs:
         with torch.no_grad():
-            expected.append(model(**tokenizer(*pair, return_tensors="pt")).logits.softmax(1)[0, 1].logit().item())
+            expected.append(model(**tokenizer(*pair, return_tensors="pt")).logits.softmax(1)[0, 1:].logit().tolist())
     own = SupportClassifier(folder, "fp32")
     assert (own.unpadded is not None) == (family == "deberta")
-    assert own.log_odds(pairs) == pytest.approx(expected, abs=1e-4)
+    assert own.read(pairs) == [pytest.approx(odds, abs=1e-4) for odds in expected]
+    own.unpadded = None  # as on a GPU
+    assert own.log_odds(pairs) == pytest.approx([support for support, _ in expected], abs=1e-4)
 
 
 def test_a_long_document_is_read_to_its_end(classifier, monkeypatch):
@@ -31,7 +33,7 @@ def test_a_long_document_is_read_to_its_end(classifier, monkeypatch):
 
     def judge(batch):
         sizes.extend(map(len, batch))
-        return [1.0 if "?" in window.tokens or mark in window.ids else -1.0 for window in batch]
+        return [Reading(1.0 if "?" in window.tokens or mark in window.ids else -1.0, 0) for window in batch]
 
     monkeypatch.setattr(own, "_judge", judge)
     plain = TEXT.replace("?", "") * 3
