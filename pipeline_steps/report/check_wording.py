@@ -1,11 +1,14 @@
 """What the terminal and the page both say about a checked summary."""
 
 import math
+import re
 from collections import Counter
 from collections.abc import Iterator
+from itertools import groupby
 from typing import NamedTuple
 
 from pipeline_steps.checking.verdicts import THRESHOLD, CheckedSummary, Finding, Verdict
+from pipeline_steps.text.markup import whole, without_markup
 from pipeline_steps.text.words import counted
 
 
@@ -46,11 +49,8 @@ def shown_score(score: float) -> str:
 
 
 def marked_parts(sentence: Verdict) -> Iterator[tuple[str, bool]]:
-    """The sentence in pieces, each with whether it is an unsupported name or number."""
-    done = 0
-    for mention in sentence.unsupported:
-        start, end = (max(offset - sentence.start, done) for offset in (mention.start, mention.end))
-        yield sentence.text[done:start], False
-        yield sentence.text[start:end], True
-        done = end
-    yield sentence.text[done:], False
+    """The sentence without Markdown's marks, in pieces, each with whether it is an unsupported name or number."""
+    plain = without_markup(whole(re.sub(r"\s", " ", sentence.text)))
+    marked = {offset - sentence.start for one in sentence.unsupported for offset in range(one.start, one.end)}
+    for is_marked, run in groupby(zip(plain.text, plain.offsets, strict=True), lambda placed: placed[1] in marked):
+        yield "".join(character for character, _ in run), is_marked

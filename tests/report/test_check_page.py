@@ -2,10 +2,11 @@
 
 import pytest
 
+from pipeline_steps.checking.mentions import Mention
 from pipeline_steps.checking.verdicts import THRESHOLD, CheckedSummary, Evidence, Verdict
 from pipeline_steps.report.check_page import write_page
 from pipeline_steps.report.check_terminal import print_verdicts
-from pipeline_steps.report.check_wording import shown_score
+from pipeline_steps.report.check_wording import marked_parts, shown_score
 from tests.report.made_up import ATTACK
 
 FILLER = "Nothing happens here. 🙂\n" * 300
@@ -82,6 +83,13 @@ def test_the_terminal_names_all_four_verdicts(capsys):
     assert "CONTRADICTED 0.02 Tom kept the closed mill." in lines
     assert any(line.startswith("UNSUPPORTED 0.10") for line in lines)
     assert lines[-1] == "31 of 33 sentences supported, 1 contradicted."
+
+
+def test_markdown_s_marks_are_not_shown_and_the_right_words_are_marked():
+    text = "**Cost:** it is in *Paris* now [1]."
+    start = 7 + text.index("Paris")
+    marked = Verdict(7, 7 + len(text), text, 0.1, [], [Mention(start, start + 5, "Paris", "name")], "unsupported")
+    assert list(marked_parts(marked)) == [("Cost: it is in ", False), ("Paris", True), (" now.", False)]
 
 
 def test_a_failing_score_is_not_rounded_up_to_the_threshold():
