@@ -11,7 +11,7 @@ from scipy.special import log_expit
 
 from benchmarks.faithfulness import read_split
 from pipeline_steps.checking.nli import SupportJudge
-from pipeline_steps.checking.weighing import Hearing, Signals
+from pipeline_steps.checking.weighing import GradeSignals, Hearing, VerdictSignals
 from pipeline_steps.config.metrics import NliSettings
 
 # Each group's data set and origin, and how many unfaithful and faithful rows are drawn. Each kind weighs the same.
@@ -21,7 +21,7 @@ GROUPS = {
     "xsum": ("aggrefact", "xsum", (300, 300)),
     "cnndm": ("aggrefact", "cnndm", (59, 100)),
 }
-MOST_FLAGGED = 0.21  # of RAGTruth's faithful summaries
+MOST_FLAGGED = 0.22  # of RAGTruth's faithful summaries
 SHRINKAGE = 0.01
 
 
@@ -36,41 +36,49 @@ def validation_sample(data: Path) -> list[dict]:
     return sample
 
 
-def fit_weights(rows: Sequence[dict]) -> np.ndarray:
-    """A summary is faithful if every claim is."""
-    signals = np.concatenate([row["signals"] for row in rows])
-    owners = np.repeat(range(len(rows)), [len(row["signals"]) for row in rows])
-    labels, shares = (np.array([row[field] for row in rows]) for field in ("label", "weight"))
+def fit(rows: Sequence[dict], field: str) -> tuple[np.ndarray, float]:
+    """The weights of a hearing's signals, and a bias. A summary is faithful if every claim is."""
+    signals = np.array([getattr(hearing, field) for row in rows for hearing in row["hearings"]], dtype=float)
+    owners = np.repeat(range(len(rows)), [len(row["hearings"]) for row in rows])
+    labels, shares, groups = (np.array([row[name] for row in rows]) for name in ("label", "weight", "group"))
     # Each group has a bias while fitting, so that the weights do not learn to tell the groups apart.
-    groups = np.array([[row["group"] == group for group in GROUPS] for row in rows])
-    inputs, spread = np.column_stack([signals, groups[owners]]), np.pad(signals.std(0), (0, len(GROUPS)))
+    members = groups[owners, None] == np.unique(groups)
+    inputs, spread = np.column_stack([signals, members]), np.pad(signals.std(0), (0, members.shape[1]))
 
     def loss(weights: np.ndarray) -> float:
         faithful = np.exp(np.bincount(owners, log_expit(inputs @ weights))).clip(1e-9, 1 - 1e-9)
         likelihood = np.where(labels, faithful, 1 - faithful)
         return -shares @ np.log(likelihood) + SHRINKAGE * np.square(weights * spread).sum()
 
-    return minimize(loss, np.zeros(inputs.shape[1])).x[: signals.shape[1]].round(2)
+    weights, biases = np.split(minimize(loss, np.zeros(inputs.shape[1])).x, [signals.shape[1]])
+    return weights.round(2), biases.mean()
 
 
-def fit_bias(rows: Sequence[dict], weights: np.ndarray) -> float:
-    """The strictest that passes enough of RAGTruth. The other data sets would all prefer a stricter one."""
-    faithful = [row for row in rows if row["group"] == "ragtruth" and row["label"]]
-    weakest = [min(row["signals"] @ weights) if row["is_open"] else -np.inf for row in faithful]
+def is_vetoed(row: dict) -> bool:
+    return any(hearing.is_vetoed for hearing in row["hearings"])
+
+
+def strictest_bias(rows: Sequence[dict], weights: np.ndarray) -> float:
+    """That passes enough of RAGTruth's faithful summaries, whose many sentences each risk a false alarm."""
+    weakest = [
+        -np.inf if is_vetoed(row) else min(weights @ hearing.verdict_signals for hearing in row["hearings"])
+        for row in rows
+        if row["group"] == "ragtruth" and row["label"]
+    ]
     return -np.quantile(weakest, MOST_FLAGGED, method="lower")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the folder that benchmarks.faithfulness reads")
-    rows = validation_sample(parser.parse_args().data)
-    heard = SupportJudge(NliSettings(), "fp32").hear([(row["document"], row["summary"]) for row in rows])
-    for row, sentences in zip(rows, heard, strict=True):
-        hearings = [one for one in sentences if isinstance(one, Hearing)]
-        row["signals"] = np.array([one.signals for one in hearings])
-        row["is_open"] = bool(hearings) and not any(one.is_vetoed for one in hearings)
-    weights = fit_weights([row for row in rows if row["is_open"]])
-    print(f"WEIGHTS = {Signals(*weights.tolist())}\nBIAS = {fit_bias(rows, weights):.2f}")
+    sample = validation_sample(parser.parse_args().data)
+    heard = SupportJudge(NliSettings(), "fp32").hear([(row["document"], row["summary"]) for row in sample])
+    hearings = ([one for one in sentences if isinstance(one, Hearing)] for sentences in heard)
+    rows = [row | {"hearings": own} for row, own in zip(sample, hearings, strict=True) if own]
+    weights, _ = fit([row for row in rows if not is_vetoed(row)], "verdict_signals")
+    print(f"VERDICT_WEIGHTS = {VerdictSignals(*weights.tolist())}\nVERDICT_BIAS = {strictest_bias(rows, weights):.2f}")
+    weights, bias = fit([row for row in rows if GROUPS[row["group"]][0] == "aggrefact"], "grade_signals")
+    print(f"GRADE_WEIGHTS = {GradeSignals(*weights.tolist())}\nGRADE_BIAS = {bias:.2f}")
 
 
 if __name__ == "__main__":

@@ -28,7 +28,8 @@ _ASSENT = (
 _LENGTH = re.compile(r"(?:\d+|one|two|three|four|five)[ -](?:word|sentence|paragraph|bullet|key|main|line)s?\b")
 _ANNOUNCEMENT = re.compile(
     rf"(?:{_ASSENT}[,!—– -]+)?(?:based on [\w ]{{1,40}}, |as requested, )?"
-    rf"(?:(?:here|below|the following|what follows|this)(?: is| are|'s)(?: [\w,'-]+){{0,6}}? {_DIGEST}"
+    r"(?:this is (?:an?|the|my)(?: \w+)? summary"
+    rf"|(?:here|below|the following|what follows)(?: is| are|'s)(?: [\w,'-]+){{0,6}}? {_DIGEST}"
     r"|(?:i|let me)(?:'ve|'ll|'d| have| will| can| would)?(?: be (?:happy|glad) to| help you)? (?:summari[sz]ed?|"
     rf"condensed?|(?:provided?|prepared?|give you)(?: [\w-]+){{0,3}} {_DIGEST})"
     rf"|here(?: is|'s) what (?:the \w+ (?:says|is about|covers)|happened|you need to know)|here you (?:go|are))\b(.*)"
@@ -49,8 +50,8 @@ _REFUSAL = re.compile(
     rf"(?:\w+ ){{0,3}}(?:{_DIGEST}|{_SOURCE}|answer|file|link|request))\b"
     r"|^(?:i'm sorry|i am sorry|sorry|i apologi[sz]e|unfortunately),? (?:but )?i\b"
     rf"|^i (?:do not|don't) (?:have (?:enough|access)|see (?:a|an|any|the) {_SOURCE})"
-    r"|\b(?:not|n't|no|insufficient|too (?:little|short))\b.{0,60}\b(?:to summari[sz]e|(?:for|\w+) an? (?:\w+ )?summary"
-    r")\W*$|^(?:unable to|cannot) (?:answer|summari[sz]e)|^(?:n/a|none|null|no summary(?: is)?(?: available)?)\W*$"
+    r"|(?:n't|\b(?:not|no|insufficient|too (?:little|short)))\b.{0,60}\b(?:to summari[sz]e|an? (?:\w+ )?summary)"
+    r"\W*$|^(?:unable to|cannot) (?:answer|summari[sz]e)|^(?:n/a|none|null|no summary(?: is)?(?: available)?)\W*$"
     rf"|^no {_SOURCE} (?:was|has been) (?:provided|given)\W*$|^please (?:provide|paste|share) the (?:\w+ )?{_SOURCE}"
 )
 _ATTRIBUTION = re.compile(

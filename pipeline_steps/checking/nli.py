@@ -16,7 +16,8 @@ Pair = tuple[str | Sequence[str], str]  # a document or several, and a summary
 class SupportJudge:
     def __init__(self, settings: NliSettings, precision: Precision, sentences: SentenceMode = "auto") -> None:
         self.classifier = SupportClassifier(settings.model, precision)
-        self.is_fitted = Path(settings.model).name == Path(NliSettings.model).name
+        is_default = Path(settings.model).name == Path(NliSettings.model).name
+        self.is_fitted = is_default and self.classifier.contradiction is not None
         self.by_line = sentences == "lines"
 
     def judge(self, pairs: Sequence[Pair]) -> list[list[Verdict]]:

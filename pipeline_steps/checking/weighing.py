@@ -1,28 +1,43 @@
-"""From what is known about a claim to its score and verdict."""
+"""From what is known about a claim to its verdict and its score.
+
+The verdict is half of the score. The other half grades it, so that systems and candidates can be ranked.
+"""
 
 import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from pipeline_steps.checking.cases import Case
 from pipeline_steps.checking.classifier import Reading
-from pipeline_steps.checking.verdicts import THRESHOLD, Finding
+from pipeline_steps.checking.verdicts import Finding
 
 _STRONG = 2.0  # log-odds of contradiction
 _SHORT_CLAIM = 10  # words; about these the model is seldom wrong
-_CERTAIN = 10.0  # log-odds beyond these say no more
 
 
-class Signals(NamedTuple):
+class VerdictSignals(NamedTuple):
     support: float  # the model's log-odds
     contradiction: float
     novel_pairs: float  # a splice of two sentences shows here even when the model accepts it
-    novel_run: float  # the logarithm of one more than the most content words in a row that the document lacks
+    novel_run: float  # on a logarithmic scale
     share_read: float  # the more of a document the model saw, the more its doubt means
 
 
-# From `python -m benchmarks.faithfulness_fit`, for the default model.
-WEIGHTS = Signals(support=0.22, contradiction=-0.16, novel_pairs=-0.95, novel_run=-0.68, share_read=-0.9)
-BIAS = 1.83
+class GradeSignals(NamedTuple):
+    support: float
+    closest_support: float  # by the closest sentence, if that was read alone
+    novel_pairs: float
+    unsupported_name: float
+    unsupported_number: float
+
+
+# Two logistic models for the default entailment model, from `python -m benchmarks.faithfulness_fit`.
+VERDICT_WEIGHTS = VerdictSignals(support=0.22, contradiction=-0.16, novel_pairs=-0.95, novel_run=-0.68, share_read=-0.9)
+VERDICT_BIAS = 1.73
+GRADE_WEIGHTS = GradeSignals(
+    support=0.1, closest_support=0.08, novel_pairs=-1.82, unsupported_name=-0.8, unsupported_number=-1.65
+)
+GRADE_BIAS = 1.74
 
 
 class Hearing(NamedTuple):
@@ -46,22 +61,29 @@ class Hearing(NamedTuple):
         return bool(self.case.unsupported) or self.reading.contradiction > _STRONG or is_doubted
 
     @property
-    def signals(self) -> Signals:
-        support, contradiction = (max(-_CERTAIN, min(odds, _CERTAIN)) for odds in self.reading)
+    def verdict_signals(self) -> VerdictSignals:
         case = self.case
-        return Signals(support, contradiction, case.novel_pairs, math.log1p(case.novel_run), case.share_read)
+        return VerdictSignals(*self.reading, case.novel_pairs, math.log1p(case.novel_run), case.share_read)
+
+    @property
+    def grade_signals(self) -> GradeSignals:
+        kinds, closest = {mention.kind for mention in self.case.unsupported}, self.by_closest or self.in_context
+        lacking = "name" in kinds, "number" in kinds
+        return GradeSignals(self.reading.support, closest.support, self.case.novel_pairs, *lacking)
 
 
 def weigh(hearing: Hearing, is_fitted: bool) -> tuple[float, Finding]:
-    """The score runs from 0 to 1, and reaches the threshold just when the claim is supported.
+    """The score runs from 0 to 1, and is at least 0.5 just when the claim is supported.
 
-    The weights suit only the model that they were fitted to. Any other is taken at its word.
+    A model that the weights were not fitted to is taken at its word.
     """
-    signals = hearing.signals
-    fitted = BIAS + sum(weight * signal for weight, signal in zip(WEIGHTS, signals, strict=True))
-    score = 1 / (1 + math.exp(-(fitted if is_fitted else signals.support)))
-    if hearing.is_vetoed:
-        score *= THRESHOLD
-    if score >= THRESHOLD:
-        return score, "supported"
-    return score, "contradicted" if signals.contradiction > 0 else "unsupported"
+    reading = hearing.reading
+    odds = _odds(hearing.verdict_signals, VERDICT_WEIGHTS, VERDICT_BIAS) if is_fitted else reading.support
+    grade = (1 + math.tanh(_odds(hearing.grade_signals, GRADE_WEIGHTS, GRADE_BIAS) / 2)) / 2
+    if odds > 0 and not hearing.is_vetoed:
+        return (1 + grade) / 2, "supported"
+    return grade / 2, "contradicted" if reading.contradiction > 0 else "unsupported"
+
+
+def _odds(signals: Sequence[float], weights: Sequence[float], bias: float) -> float:
+    return bias + sum(weight * signal for weight, signal in zip(weights, signals, strict=True))

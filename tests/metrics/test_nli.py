@@ -76,7 +76,7 @@ def test_the_score_is_graded_and_agrees_with_the_verdict():
         text = "word " * draw.randrange(1, 30)
         case = Case(Span(0, 1), text, "", None, [], lacking, draw.random(), draw.randrange(5), draw.random())
         support, contradiction = draw.uniform(-9, 8), draw.choice([draw.uniform(-9, 9), -math.inf])
-        is_fitted = draw.random() < 0.5
+        is_fitted = draw.random() < 0.5 and math.isfinite(contradiction)
         (score, verdict), (higher, _) = (
             weigh(Hearing(case, Reading(odds, contradiction), None), is_fitted) for odds in (support, support + 1)
         )
