@@ -72,7 +72,7 @@ class SentenceIndex:
         weights = self._weights(claim)
         related = [number for number, _ in self._best(weights, budget)]
         covered = {word for number in sources for word in self.stems[number]}
-        missing = {term: weight for term, weight in weights.items() if type(term) is str and term not in covered}
+        missing = {term: weights[term] for term in weights if term in claim and term not in covered}
         before = [number - 1 for number in sources if number]
         after = [number + 1 for number in sources if number + 1 < len(self.read)]
         by_need = [

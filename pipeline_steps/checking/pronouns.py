@@ -23,7 +23,7 @@ def with_referent(claim: str, earlier: Sequence[str], evidence: Collection[str])
         parsed = load_spacy_model()(sentence)
         subject = next((chunk for chunk in parsed.noun_chunks if chunk.root.dep_.startswith("nsubj")), None)
         people = [name for name in parsed.ents if name.label_ == "PERSON"]
-        candidates = [*people, *([subject.root] if subject else [])] if is_person else _nouns(parsed)
+        candidates: list[Any] = [*people, *([subject.root] if subject else [])] if is_person else _nouns(parsed)
         if any(word in evidence and word not in FUNCTION_WORDS for one in candidates for word in stems(one.text)):
             return claim
         if subject is None or subject.root.pos_ != "PROPN":
