@@ -10,6 +10,8 @@ dependencies:
       - filelock==4.7.0
       - huggingface-hub==2.9.0
       - jinja2==3.1.6
+      - lxml==6.2.1
+      - mammoth==1.13.1
       - markdown-it-py==4.4.0
       - matplotlib==3.11.2
       - numpy==2.4.6
@@ -20,6 +22,7 @@ dependencies:
       - py-rattler==0.30.0
       - pyarrow==27.0.0
       - pydantic==2.14.4
+      - pypdfium2==5.16.1
       - pyrouge==0.1.3
       - pyyaml==6.0.5
       - rich==15.0.0

@@ -7,9 +7,10 @@ if TYPE_CHECKING:
     from faithsum.checking import check, check_all, repair
     from faithsum.scoring import score
     from faithsum.summarizing import Summarizer, Summary
+    from pipeline_steps.corpus.reader import read_document
     from pipeline_steps.errors import UserError
 
-__all__ = ["Summarizer", "Summary", "UserError", "check", "check_all", "repair", "score"]
+__all__ = ["Summarizer", "Summary", "UserError", "check", "check_all", "read_document", "repair", "score"]
 
 # Imported on first use, so that the command line starts at once.
 _HOMES = {
@@ -18,6 +19,7 @@ _HOMES = {
     "UserError": "pipeline_steps.errors",
     "check": "faithsum.checking",
     "check_all": "faithsum.checking",
+    "read_document": "pipeline_steps.corpus.reader",
     "repair": "faithsum.checking",
     "score": "faithsum.scoring",
 }

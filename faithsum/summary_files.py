@@ -21,7 +21,7 @@ from pipeline_steps.text.language import require_english
 
 def read_documents(inputs: Sequence[str], english_only: bool) -> Iterator[tuple[str, str]]:
     """Each id and text."""
-    for record in read_records(inputs, DOCUMENT_COLUMNS):
+    for record in read_records(inputs, DOCUMENT_COLUMNS, "summarize"):
         if english_only:
             require_english(record.document, f"{record.where}: the document")
         yield record.id, record.document

@@ -8,6 +8,19 @@ MAX_DOCUMENT_CHARACTERS = 500_000
 MAX_ROW_CHARACTERS = 32 * MAX_DOCUMENT_CHARACTERS
 # A workbook's texts are stored together and loaded at once.
 MAX_WORKBOOK_BYTES = 200_000_000
+# A PDF or a Word file is mostly pictures, which are not unpacked.
+MAX_FILE_BYTES = 200_000_000
+# A page, an e-mail, or the XML of a Word file is parsed at once. Its pieces are its tags or lines.
+MAX_MARKUP_BYTES = 50_000_000
+MAX_MARKUP_PIECES = 1_000_000
+
+
+class TooLongError(Exception):
+    """A document has passed the limit on its text, or has more pieces than such a text needs."""
+
+
+class TooLargeError(Exception):
+    """A file has passed the limit that is given, in bytes."""
 
 
 def too_long(where: str, what: str = "row", hint: str = "") -> UserError:

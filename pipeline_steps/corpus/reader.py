@@ -8,23 +8,25 @@ A location is a file, folder, glob or hf:// path, or "-" for standard input. Wha
     for record in read_records([path], scoring_columns(reference=True, document=False)):
         record.id, record.summary, record.references, record.document
 
-`summarize` reads tables, text files and folders alike, and needs no summaries:
+`summarize` reads tables, documents and folders alike, and needs no summaries:
 
-    for record in read_records(inputs, DOCUMENT_COLUMNS):
+    for record in read_records(inputs, DOCUMENT_COLUMNS, "summarize"):
         record.id, record.document
 
 In both, `id` is the row's own, a text file's name, or else the row's place in the input, from "1". A bad row
 raises when it is reached, so make a list first to learn of it before any slow work.
 
-`check` takes a file as one text, whatever it holds: `read_text(path)`.
+`check` takes a file as one text, with its headings, lists and tables as Markdown: `read_text(path)`.
 
 `ingest` calls `scan`, which yields bad rows instead of raising.
 """
 
 import json
+import logging
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -39,12 +41,14 @@ from pipeline_steps.corpus.columns import (
     RawRow,
     plain_name,
 )
-from pipeline_steps.corpus.formats.choice import raw_rows
+from pipeline_steps.corpus.documents.choice import Use
+from pipeline_steps.corpus.formats.choice import one_text, raw_rows
 from pipeline_steps.corpus.hub_data import download_files
 from pipeline_steps.corpus.limits import MAX_DOCUMENT_CHARACTERS, too_long
-from pipeline_steps.corpus.sources import HUB_PREFIX, InputFile, find_files
-from pipeline_steps.corpus.streams import open_bytes, text_blocks, whole_text, with_unix_line_ends
+from pipeline_steps.corpus.sources import CORPUS_SUFFIXES, DOCUMENT_KINDS, HUB_PREFIX, InputFile, find_files, suffix_of
 from pipeline_steps.errors import UserError
+
+log = logging.getLogger(__name__)
 
 ID_COLUMN = Column("id", ID_NAMES, required=False)
 DOCUMENT_COLUMN = Column("document", DOCUMENT_NAMES)
@@ -92,43 +96,69 @@ def scoring_columns(*, reference: bool, document: bool) -> Columns:
     ]
 
 
-def read_records(locations: Iterable[str | Path], columns: Columns) -> Iterator[Record]:
+def read_records(locations: Iterable[str | Path], columns: Columns, use: Use = "corpus") -> Iterator[Record]:
     """Every row, or a `UserError` at the first bad one."""
     locations = list(locations)
     place = 0
-    for place, record in enumerate(scan(locations, columns), 1):
+    for place, record in enumerate(scan(locations, columns, use), 1):
         if record.problem:
-            raise UserError(f"{record.where}: {record.problem}. Mend or remove it.")
+            raise _refusal(record, "Mend or remove it")
         yield record if record.id else replace(record, id=str(place), numbered=True)
     if not place:
         names = ", ".join(str(InputFile(Path(location), "")) for location in locations)
         raise UserError(f"There are no rows in {names}. Check that it is the right file.")
 
 
-def scan(locations: Iterable[str | Path], columns: Columns) -> Iterator[Record]:
+def scan(locations: Iterable[str | Path], columns: Columns, use: Use = "corpus") -> Iterator[Record]:
     """Every row that is not blank. A bad one has a `problem`."""
-    for file in [file for location in locations for file in _files(location)]:
-        for raw in raw_rows(file, columns):
+    for file in [file for location in locations for file in _files(location, use)]:
+        for raw in raw_rows(file, columns, use):
             yield _record(raw, file, columns)
 
 
-def read_text(path: str | Path) -> str:
-    """One plain text file, or standard input for "-"."""
-    file, *others = find_files(path)
-    if others or Path(path).is_dir():
-        raise UserError(f"{path} is not a single file. Name one text file.")
-    with open_bytes(file) as stream:
-        text = whole_text(with_unix_line_ends(text_blocks(stream, file)), file).strip()
-    record = _record(RawRow(None, {"document": text}), file, [DOCUMENT_COLUMN])
-    if record.problem:
-        raise UserError(f"{file}: {record.problem if text else 'the file is empty'}. Mend it or name another.")
+def read_document(path: str | Path, *, markdown: bool = False) -> str:
+    """One document's text as `summarize` reads it, or with `markdown` as `check` does."""
+    if markdown:
+        return read_text(path)
+    record, *others = islice(read_records([path], DOCUMENT_COLUMNS, "summarize"), 2)
+    if others:
+        raise UserError(f"{path} holds several documents. Name a file that is one.")
     return record.document
 
 
-def _files(location: str | Path) -> list[InputFile]:
+def read_text(path: str | Path) -> str:
+    """The text of one file, or of standard input for "-"."""
+    file, *others = find_files(path)
+    if others or Path(path).is_dir():
+        raise UserError(f"{path} is not a single file. Name one text file.")
+    raw = one_text(file)
+    if raw.values.get("document") == "":
+        raw = raw._replace(problem="the file is empty")
+    record = _record(raw, file, [DOCUMENT_COLUMN])
+    if record.problem:
+        raise _refusal(record, "Mend it or name another")
+    return record.document
+
+
+def _refusal(record: Record, remedy: str) -> UserError:
+    """The problem of an unreadable document comes with its own remedy, as a second sentence."""
+    has_remedy = record.row is None and ". " in str(record.problem)
+    return UserError(f"{record.where}: {record.problem}." + ("" if has_remedy else f" {remedy}."))
+
+
+def _files(location: str | Path, use: Use) -> list[InputFile]:
     # A Path has collapsed the double slash.
     address = re.sub(r"^hf:/+", HUB_PREFIX, str(location))
-    return download_files(address) if address.startswith(HUB_PREFIX) else find_files(location)
+    if address.startswith(HUB_PREFIX):
+        return download_files(address)
+    files = find_files(location)
+    notes = [file for file in files if suffix_of(file.path) in DOCUMENT_KINDS]
+    # A corpus often comes with its paper or its data sheet.
+    if use == "corpus" and notes and any(suffix_of(file.path) in CORPUS_SUFFIXES for file in files):
+        more = f" and {len(notes) - 1:,} more" if notes[1:] else ""
+        log.warning("%s holds a corpus, so its other documents are left out: %s%s.", location, notes[0], more)
+        return [file for file in files if suffix_of(file.path) not in DOCUMENT_KINDS]
+    return files
 
 
 class _NotTextError(Exception):

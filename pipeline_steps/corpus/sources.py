@@ -1,6 +1,7 @@
 """Finding the files behind a path, folder or glob. Light to import: the Snakefile plans with it."""
 
 import glob
+from collections import Counter
 from collections.abc import Iterable
 from difflib import get_close_matches
 from itertools import takewhile
@@ -13,7 +14,15 @@ HUB_PREFIX = "hf://"
 STANDARD_INPUT = Path("-")
 # What a folder is searched for. A file named on its own may have any suffix.
 TABLE_SUFFIXES = (".jsonl", ".ndjson", ".json", ".csv", ".tsv", ".xlsx", ".parquet", ".source")
-SUFFIXES = (*TABLE_SUFFIXES, ".txt", ".story", ".summary")
+CORPUS_SUFFIXES = (*TABLE_SUFFIXES, ".story", ".summary")
+DOCUMENT_KINDS = {
+    **dict.fromkeys((".html", ".htm", ".xhtml"), "html"),
+    **dict.fromkeys((".md", ".markdown"), "markdown"),
+    ".docx": "word",
+    ".pdf": "pdf",
+    ".eml": "mail",
+}
+SUFFIXES = (*CORPUS_SUFFIXES, ".txt", *DOCUMENT_KINDS)
 _NOTES = {"readme", "license", "licence"}
 
 
@@ -43,8 +52,14 @@ def find_files(location: str | Path) -> list[InputFile]:
             raise UserError(f"No file matches {path}. Check the pattern, which starts from {Path.cwd()}.")
     else:
         raise UserError(_explain_missing(path))
-    return [
+    files = [
         InputFile(file, _without_gz(file.relative_to(root)).with_suffix("").as_posix()) for file in sorted(set(found))
+    ]
+    # A report is often kept both as report.docx and as report.pdf.
+    shared = {name for name, count in Counter(file.name for file in files).items() if count > 1}
+    return [
+        InputFile(file, name + suffix_of(file) if name in shared and suffix_of(file) in DOCUMENT_KINDS else name)
+        for file, name in files
     ]
 
 
@@ -80,8 +95,20 @@ def _in_folder(folder: Path) -> list[Path]:
 
 
 def _without_clutter(files: Iterable[Path]) -> list[Path]:
-    """Leave out a corpus's notes, and the lock file that Excel keeps beside an open workbook."""
-    return [file for file in files if file.stem.lower() not in _NOTES and not file.name.startswith("~$")]
+    """Leave out a corpus's notes, the lock file that Office keeps beside an open file, and a saved page's frames."""
+    return [
+        file
+        for file in files
+        if file.stem.lower() not in _NOTES and not file.name.startswith("~$") and not _is_frame(file)
+    ]
+
+
+def _is_frame(file: Path) -> bool:
+    """A browser saves news.html with a folder news_files."""
+    page = file.parent.name.removesuffix("_files")
+    if page == file.parent.name or DOCUMENT_KINDS.get(suffix_of(file)) != "html":
+        return False
+    return any((file.parent.parent / (page + suffix)).is_file() for suffix in (".html", ".htm"))
 
 
 def _explain_missing(path: Path) -> str:

@@ -22,11 +22,13 @@ log = logging.getLogger(__name__)
 
 BLOCK_BYTES = 1 << 16
 SAMPLE_BYTES = chardet.DEFAULT_MAX_BYTES  # these decide the encoding
-_ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
+ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
+
+Stream = io.BufferedReader | gzip.GzipFile
 
 
 @contextmanager
-def open_bytes(file: InputFile) -> Iterator[io.BufferedReader | gzip.GzipFile]:
+def open_bytes(file: InputFile) -> Iterator[Stream]:
     """The file's bytes, unpacked if gzipped. It is read once from the start, so a pipe will do."""
     try:
         with ExitStack() as stack:
@@ -42,9 +44,9 @@ def open_bytes(file: InputFile) -> Iterator[io.BufferedReader | gzip.GzipFile]:
 def text_blocks(stream: IO[bytes] | gzip.GzipFile, file: InputFile) -> Iterator[str]:
     """Bytes that fit no character become lone surrogates, so that only their row is lost."""
     head = stream.read(SAMPLE_BYTES)
-    found = chardet.detect(head, include_encodings=_ENCODINGS)["encoding"]
+    found = chardet.detect(head, include_encodings=ENCODINGS)["encoding"]
     if found is None and b"\0" in head:
-        raise UserError(f"{file} is not text. Save it as JSONL, JSON, CSV, TSV, xlsx, Parquet or plain text.")
+        raise UserError(f"{file} is not text. Save it as JSONL, CSV, xlsx, Parquet, DOCX, PDF or plain text.")
     encoding = "utf-8" if found in (None, "ascii") else str(found)
     if "1252" in encoding:
         log.warning("%s is not UTF-8, so it is read as Windows-1252.", file)
