@@ -109,7 +109,7 @@ def test_a_file_is_known_without_its_suffix_and_gzipped(read, name):
         ("Now <del>$99</del> $79.", "Now (struck out: $99) $79."),
         ("<p hidden>No.<p style='display: none'>No.<div hidden role=tabpanel>Yes.", "Yes."),
         (f"<div hidden>{BRIDGE}</div>", BRIDGE),
-        ("<nav><a href=/>Home</a><p>The tag was left open.", "The tag was left open."),
+        ("<nav><a href=/>Home</a><p>The tag was left open.", "Home\n\nThe tag was left open."),
         ("<nav><a href=/>Nothing but links</a></nav>", "Nothing but links"),
         ("<div class=with-sidebar><p><a href=/a>Rain fell.</a></div><p>Yes.", "Rain fell.\n\nYes."),
         ("<p>A.<aside><p>It cost $4.</aside><footer><p>Excludes tax.<p>© Post", "A.\n\nIt cost $4.\n\nExcludes tax."),
@@ -118,6 +118,8 @@ def test_a_file_is_known_without_its_suffix_and_gzipped(read, name):
         ("<h3><button>Is it free?</button></h3><p>Yes.", "Is it free?\n\nYes."),
         ("<table><tr><td><h2>News</h2><td>One.<tr><td>Two.<td>Three.</table>", "News\n\nOne.\n\nTwo.\n\nThree."),
         ("<table><tr><td>Owner<td>Ann<tr><td>Cost<td>$4</table>", "Owner: Ann\n\nCost: $4"),
+        ("<table><tr><td><b>Who</b><td><b>Role</b><tr><td>Ann<td>Chair</table>", "Who: Ann; Role: Chair"),
+        ("<table><tr><td>Al<td>Clerk<td>Leeds<tr><td>Bo<td>Cook<td>York</table>", "Al: Clerk; Leeds\n\nBo: Cook; York"),
         ("<table>Stray.<tr><td>a<td>b<tr><td>c<td>d</table>", "Stray.\n\na\n\nb\n\nc\n\nd"),
         ("<div>" * 1500 + "Deep.", "Deep."),
     ],
@@ -187,12 +189,15 @@ def test_word_headings_lists_tables_changes_and_footnotes(read):
     )
     listed = paragraph("Sign", level=0) + paragraph("In ink", level=1) + paragraph("Pay", level=0)
     file = docx(
-        paragraph("Terms", "Heading1") + listed + table(("Plan", "Price"), ("Team", "$29")) + changed,
+        paragraph("Terms", "Heading1") + listed + table(("Plan", "GB", "Price"), ("Team", "5", "$29")) + changed,
         footnotes=f'<w:footnotes {W}><w:footnote w:id="2">{paragraph("Before tax.")}</w:footnote></w:footnotes>',
     )
-    assert read("a.docx", file) == "Terms\n\nSign\nIn ink\nPay\n\nPlan: Team; Price: $29\n\nIt costs $7.\n\nBefore tax."
+    assert (
+        read("a.docx", file)
+        == "Terms\n\nSign\nIn ink\nPay\n\nPlan: Team; GB: 5; Price: $29\n\nIt costs $7.\n\nBefore tax."
+    )
     assert read("a.docx", file, markdown=True) == (
-        "# Terms\n\n1. Sign\n   - In ink\n2. Pay\n\n| Plan | Price |\n|---|---|\n| Team | $29 |\n\n"
+        "# Terms\n\n1. Sign\n   - In ink\n2. Pay\n\n| Plan | GB | Price |\n|---|---|---|\n| Team | 5 | $29 |\n\n"
         "It costs $7.[1]\n\n1. Before tax."
     )
 
@@ -338,6 +343,17 @@ def test_a_file_past_a_limit_is_refused_quickly(read, name):
     with pytest.raises(UserError, match=message):
         read(name, content)
     assert time.monotonic() - start < 30
+
+
+@pytest.mark.parametrize(
+    ("name", "start"),
+    [("a.html", "<div hidden>" * 2000), ("a.eml", "Content-Type: text/plain" + "; a=b" * 100_000 + "\n\n")],
+    ids=["nested", "long-header"],
+)
+def test_odd_markup_takes_no_longer_than_its_size(read, name, start):
+    began = time.monotonic()
+    assert read(name, start + "a " * 200_000).count("a") == 200_000
+    assert time.monotonic() - began < 15
 
 
 def test_a_folder_of_mixed_files(ingest, tmp_path):

@@ -72,7 +72,8 @@ def test_standard_input_is_read_without_heavy_imports(piped):
     script = (
         "import sys; from pipeline_steps.corpus.reader import *\n"
         "print([r.document for r in read_records(['-'], DOCUMENT_COLUMNS)])\n"
-        "assert not {'torch', 'spacy', 'pyarrow', 'pandas', 'openpyxl', 'lxml', 'mammoth', 'pypdfium2'} & set(sys.modules)"
+        "heavy = {'torch', 'spacy', 'pyarrow', 'pandas', 'openpyxl', 'lxml', 'mammoth', 'pypdfium2', 'markdown_it'}\n"
+        "assert not heavy & set(sys.modules)"
     )
     result = subprocess.run([sys.executable, "-c", script], input=piped, capture_output=True, check=True)
     assert result.stdout.strip() == b"['It rained.']"

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from itertools import filterfalse
 
 from lxml import etree
 
@@ -42,7 +43,14 @@ def parse_html(html: str) -> Element:
     root.extend(list(root.itersiblings()))  # what follows </html>
     for element in list(root.iter(*_NOT_SHOWN)):
         remove(element)
-    for element in list(filter(_is_hidden, root.xpath(".//*[@hidden or @style]"))):
+    walk = etree.iterwalk(root, ("start",))
+    hidden = []
+    for _, element in walk:
+        if element.get("hidden") not in (None, "until-found") or _HIDDEN_STYLE.search(element.get("style", "")):
+            hidden.append(element)
+            if not holds_content(element):
+                walk.skip_subtree()
+    for element in filterfalse(_is_revealed, hidden):
         remove(element)
     return root
 
@@ -64,12 +72,10 @@ def html_parts(root: Element, marks: bool) -> list[Part]:
     return _Walk(marks).read(root)
 
 
-def _is_hidden(element: Element) -> bool:
-    """A folded panel or a closed tab is content, as is a long text that a script reveals."""
-    hidden = element.get("hidden") not in (None, "until-found") or _HIDDEN_STYLE.search(element.get("style", ""))
-    if not hidden or element.get("role") in ("tabpanel", "region") or element.get("aria-labelledby"):
-        return False
-    return not holds_content(element) and len(text_of(element)) <= _LONGEST_HIDDEN
+def _is_revealed(hidden: Element) -> bool:
+    """A folded panel or a closed tab is content, as is a long text that a script shows later."""
+    is_panel = hidden.get("role") in ("tabpanel", "region") or bool(hidden.get("aria-labelledby"))
+    return is_panel or holds_content(hidden) or len(text_of(hidden)) > _LONGEST_HIDDEN
 
 
 @dataclass
@@ -81,7 +87,7 @@ class _Walk:
     styles: list[Part] = field(default_factory=lambda: [Part("prose")])
     counts: list[int | None] = field(default_factory=list)  # the last number of each open list
     item_started: bool = False
-    cells: int = 0
+    table_size: int = 0  # of all tables so far, in cells and characters
 
     def read(self, root: Element) -> list[Part]:
         walk = etree.iterwalk(root, ("start", "end"))
@@ -173,6 +179,7 @@ class _Walk:
             for row in rows
         )
         headers = next((place for place, header in enumerate(is_header) if not header), 1)
+        headers = headers or int(_is_bold(rows[0]) and not _is_bold(rows[1]))
         self.parts += table_parts(list(self._grid(rows, headers)), headers, quoted)
 
     def _grid(self, rows: list[Element], headers: int) -> Iterator[list[str]]:
@@ -192,8 +199,8 @@ class _Walk:
                 if column > MAX_DOCUMENT_CHARACTERS:
                     raise TooLongError
             width = max(width, max(above) + 1)
-            self.cells += width
-            if self.cells > MAX_DOCUMENT_CHARACTERS:
+            self.table_size += width + sum(len(text) for text, _ in above.values())
+            if self.table_size > MAX_DOCUMENT_CHARACTERS:
                 raise TooLongError
             yield [above.get(column, ("",))[0] for column in range(max(above) + 1)]
 
@@ -210,6 +217,10 @@ def _holds_data(table: Element) -> bool:
     sizes = [_size(cell) for row in rows for cell in row]
     is_grid = len(rows) > 1 and max(map(len, rows)) > 1 and max(sizes) <= _LONGEST_CELL
     return is_grid and sum(sizes) + sum(map(_size, table.iter("caption"))) == _size(table)
+
+
+def _is_bold(row: Element) -> bool:
+    return 0 < _size(row) <= sum(map(_size, row.iter("b", "strong")))
 
 
 def _size(element: Element) -> int:

@@ -20,7 +20,11 @@ from pipeline_steps.errors import first_line
 log = logging.getLogger(__name__)
 
 _HEADERS = ("From", "To", "Cc", "Date", "Subject")
-_LONGEST_HEADER = 20_000  # the parser's time grows with the square of this
+# The parser's time grows with the square of a header's length.
+_LONGEST_HEADER = 5000
+_POLICY = email.policy.default.clone(
+    header_factory=lambda name, value: email.policy.default.header_factory(name, value[:_LONGEST_HEADER])
+)
 _QUOTE_MARKS = re.compile(r"(?: ?>(?![=\d]))* ?")
 _ADDRESS_AFTER_NAME = re.compile(r"""(?<=[\w"')]) <[^<>@\s]{1,64}@[^<>\s]{1,255}>""")
 
@@ -32,7 +36,7 @@ def read_mail(data: bytes, marks: bool, where: str) -> list[Part]:
         data = decoded(data, None).encode()
     reader = _Reader(marks)
     try:
-        message = email.message_from_bytes(data.lstrip(), policy=email.policy.default)
+        message = email.message_from_bytes(data.lstrip(), policy=_POLICY)
         parts = reader.message(message)
     except (RecursionError, IndexError, AttributeError, ValueError) as error:
         raise UnreadableError(f"the e-mail is damaged ({first_line(error)}). Save it again") from None
@@ -93,8 +97,8 @@ class _Reader:
 
 def _header(raw: str) -> str:
     """Read as a subject is, so that a date or an odd address stays as it was written."""
-    value = decoded(tidy(raw)[:_LONGEST_HEADER].encode(errors="surrogateescape"), None)
-    return tidy(email.policy.default.header_factory("Subject", value))
+    value = decoded(tidy(raw).encode(errors="surrogateescape"), None)
+    return tidy(_POLICY.header_factory("Subject", value))
 
 
 def _paragraphs(text: str, flowed: object = None, spaceless: object = None) -> Iterator[Part]:

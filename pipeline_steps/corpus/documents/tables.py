@@ -25,10 +25,13 @@ def table_parts(grid: Sequence[Sequence[str]], headers: int = 0, quoted: int = 0
 
 
 def _opens_with_names(grid: Sequence[Sequence[str]]) -> bool:
-    """Names hold no figures. Two columns are labels and their values, unless the second is all figures."""
+    """Names hold no figures, and stand over a column of them. A wrong guess would pair cells that do not belong."""
     if len(grid) < 2 or any(_has_figure(_PERIOD.sub("", cell)) or cell.endswith(":") for cell in grid[0]):
         return False
-    return len(grid[0]) > 2 or all(len(row) == 2 and _has_figure(row[1]) for row in grid[1:])
+    if len(grid) == len(grid[0]) == 2:  # as likely two labels with their values
+        return False
+    columns = list(zip_longest(*grid[1:], fillvalue=""))[1:]
+    return any(any(column) and all(map(_has_figure, filter(None, column))) for column in columns)
 
 
 def _has_figure(cell: str) -> bool:
