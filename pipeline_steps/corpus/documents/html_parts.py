@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from itertools import filterfalse
+from typing import TypeAlias
 
 from lxml import etree
 
@@ -11,7 +12,7 @@ from pipeline_steps.corpus.documents.outline import Kind, Part, UnreadableError,
 from pipeline_steps.corpus.documents.tables import table_parts
 from pipeline_steps.corpus.limits import MAX_DOCUMENT_CHARACTERS, MAX_MARKUP_PIECES, TooLongError
 
-Element = etree._Element
+Element: TypeAlias = etree._Element
 
 HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 BLOCKS = (

@@ -22,6 +22,7 @@ _INLINE_TAG = re.compile(
 
 def read_markdown(text: str) -> list[Part]:
     """Front matter goes to the end, since summarizers favour what they read first."""
+    text = text.replace("\xa0", " ")  # Markdown knows no heading or bullet before a no-break space
     front = _FRONT_MATTER.match(text)
     parser = MarkdownIt("js-default", {"html": True, "breaks": True})
     parser.add_render_rule("html_inline", _tag_or_text)
