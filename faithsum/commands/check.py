@@ -15,7 +15,7 @@ def check(
         list[str],
         Argument(
             metavar="FILES",
-            help="Text files, of which the last is the summary; or one table with the columns `document` and "
+            help="Documents, of which the last is the summary; or one table with the columns `document` and "
             "`summary`. `-` is standard input.",
         ),
     ],

@@ -176,9 +176,8 @@ def test_no_word_of_tangled_html_is_lost_or_repeated(read):
 
 
 def test_markdown_as_people_write_it(read):
-    text = (
-        f"---\ndate: 4 May\n---\n#\xa0Run it with <name>.<!-- no -->\n\n{textwrap.fill(BRIDGE)}\n\n**Al:** Yes\n**Bo:** No"
-    )
+    text = "---\ndate: 4 May\n---\n#\xa0Run it with <name>.<!-- no -->\n\n"
+    text += f"{textwrap.fill(BRIDGE)}\n\n**Al:** Yes\n**Bo:** No"
     assert read("a.md", text) == f"Run it with <name>.\n\n{BRIDGE}\n\nAl: Yes\nBo: No\n\ndate: 4 May"
 
 

@@ -45,6 +45,12 @@ def test_check_exits_by_verdict_and_prints_json(run, credulous):
     assert [sentence["supported"] for sentence in printed["sentences"]] == [True, False]
 
 
+def test_a_page_is_checked_by_what_it_says(run):
+    page = "<script>year = 1999</script><p>The mill closed in <b>20</b>24.</p>"
+    for year, code in ((2024, 0), (1999, 1)):
+        assert run("mill.html a.txt", {"mill.html": page, "a.txt": f"The mill closed in {year}."}).code == code
+
+
 def test_text_stays_text_in_the_terminal_and_the_page(run):
     result = run("shops.txt bad.txt --html page.html")
     assert "\x1b" not in result.out and "[red]Paris" in result.out and "1 of 2 sentences" in result.out

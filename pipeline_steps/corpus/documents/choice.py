@@ -76,7 +76,9 @@ def _text(parts: list[Part], kind: str, use: Use) -> str:
     interleaved = kind == "mail" and depths != sorted(depths)
     if text := as_text(parts, marks=use == "check", quotes=use == "check" or interleaved):
         return text
-    remedy = "If a script writes the page, save it from a browser" if kind == "html" else "Check that it is the right file"
+    remedy = (
+        "If a script writes the page, save it from a browser" if kind == "html" else "Check that it is the right file"
+    )
     raise UnreadableError(f"the file holds no text. {remedy}")
 
 
