@@ -15,7 +15,7 @@ from pipeline_steps.text.language import ANY_LANGUAGE_HELP
 def summarize(
     inputs: Annotated[
         list[str] | None,
-        Argument(help="Text files, tables, folders or globs. `-`, or none, is standard input."),
+        Argument(help="Documents, tables, folders or globs. `-`, or none, is standard input."),
     ] = None,
     model: Annotated[
         str, Option(help="A BART or PEGASUS checkpoint, or a model folder from a run.")
