@@ -47,12 +47,12 @@ class Sources:
         """One for each sentence."""
         earlier: list[str] = []
         for claim in read_claims(summary, by_line):
+            unsupported = claim.unsupported(summary, self.stated)
             quoted = claim.kind == "refusal" and self.index.novel_pairs(stems(claim.text)) == 0
             if claim.kind == "claim" or quoted:
-                yield self._case(claim, self._worded(claim, earlier[-LOOK_BACK:]))
+                yield self._case(claim.span, self._worded(claim, earlier[-LOOK_BACK:]), unsupported)
                 earlier.append(claim.text)
             else:
-                unsupported = claim.unsupported(self.stated)
                 yield Remark(claim.span, unsupported, is_harmless=claim.kind == "no_claim" and not unsupported)
 
     def _worded(self, claim: Claim, earlier: Sequence[str]) -> str:
@@ -65,16 +65,15 @@ class Sources:
         closest = self._closest(index.sources(stems(text)))
         return with_referent(text, earlier, {word for number in closest for word in index.stems[number]})
 
-    def _case(self, claim: Claim, text: str) -> Case:
+    def _case(self, span: Span, text: str, unsupported: Sequence[Mention]) -> Case:
         index, tokens, shown = self.index, stems(text), self.stated.restated(tidy(closed(text)))
         sources = index.sources(tokens)
         context = index.context(tokens, sources, _CONTEXT_WORDS)
-        passage, unsupported = index.passage(context), claim.unsupported(self.stated)
         is_close = index.coverage(tokens, sources[:1]) >= _CLOSE_COVERAGE
         return Case(
-            span=claim.span,
+            span=span,
             text=shown,
-            context=passage,
+            context=index.passage(context),
             closest=index.passage(self._closest(sources)) if is_close else None,
             evidence=[self._evidence(number) for number in index.with_leads(sources)],
             unsupported=unsupported,

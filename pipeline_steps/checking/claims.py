@@ -35,11 +35,11 @@ class Claim:
     stated: Excerpt = whole("")  # noqa: RUF009  # the part whose names and numbers must be in the document
     topic: str = ""  # a label that the text can do without
 
-    def unsupported(self, document: DocumentMentions) -> list[Mention]:
-        """At their offsets in the summary."""
+    def unsupported(self, summary: str, document: DocumentMentions) -> list[Mention]:
+        """As they stand in the summary."""
         found = document.unsupported(self.stated.text) if self.stated.text else []
-        places = (self.stated.place(mention.start, mention.end) for mention in found)
-        return [replace(mention, start=start, end=end) for mention, (start, end) in zip(found, places, strict=True)]
+        placed = ((self.stated.place(mention.start, mention.end), mention.kind) for mention in found)
+        return [Mention(start, end, summary[start:end], kind) for (start, end), kind in placed]
 
 
 def read_claims(summary: str, by_line: bool = False) -> list[Claim]:
@@ -57,7 +57,7 @@ def read_mentions(*sources: str) -> DocumentMentions:
 
 
 def unsupported_mentions(summary: str, document: DocumentMentions) -> list[Mention]:
-    return [mention for claim in read_claims(summary) for mention in claim.unsupported(document)]
+    return [mention for claim in read_claims(summary) for mention in claim.unsupported(summary, document)]
 
 
 def _claim(sentence: Sentence, sentences: Sequence[Sentence], below: Sequence[Sentence], summary: str) -> Claim:

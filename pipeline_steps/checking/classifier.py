@@ -53,23 +53,18 @@ class SupportClassifier:
         """For each (passage, claim). A long passage counts by its best window."""
         found: dict[tuple[str, str], Reading] = {}
         for distinct in chunks(dict.fromkeys(pairs), _PAIRS_AT_ONCE):
-            passages, claims = (
-                self.tokenizer.encode_batch(texts, add_special_tokens=False)
-                for texts in map(list, zip(*distinct, strict=True))
-            )
-            windows = [
-                self._windows(passage, claim, text)
-                for passage, claim, (_, text) in zip(passages, claims, distinct, strict=True)
-            ]
+            passages = self.tokenizer.encode_batch([passage for passage, _ in distinct], add_special_tokens=False)
+            windows = list(map(self._windows, passages, (claim for _, claim in distinct)))
             inputs = [window for of_pair in windows for window in of_pair]
             read = iter(map_by_length(self._judge, inputs, len, 16384 if self.device.type == "cuda" else 1536))
             for pair, of_pair in zip(distinct, windows, strict=True):
                 found[pair] = max([next(read) for _ in of_pair], key=lambda reading: reading.support)
         return [found[pair] for pair in pairs]
 
-    def _windows(self, passage: Encoding, claim: Encoding, claim_text: str) -> list[Encoding]:
+    def _windows(self, passage: Encoding, text: str) -> list[Encoding]:
+        claim = self.tokenizer.encode(text, add_special_tokens=False)
         if len(claim) > self.room // 2:
-            claim = self.tokenizer.encode(claim_text[: claim.offsets[self.room // 2 - 1][1]], add_special_tokens=False)
+            claim = self.tokenizer.encode(text[: claim.offsets[self.room // 2 - 1][1]], add_special_tokens=False)
         room = self.room - len(claim)
         passage.truncate(room, stride=room // 4)
         return [self.tokenizer.post_process(window, claim) for window in [passage, *passage.overflowing]]

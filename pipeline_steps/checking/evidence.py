@@ -72,7 +72,7 @@ class SentenceIndex:
         weights = self._weights(claim)
         related = [number for number, _ in self._best(weights, budget)]
         covered = {word for number in sources for word in self.stems[number]}
-        missing = {term: weights[term] for term in weights if term in claim and term not in covered}
+        missing: dict[Term, float] = {word: weights[word] for word in claim if word in weights and word not in covered}
         before = [number - 1 for number in sources if number]
         after = [number + 1 for number in sources if number + 1 < len(self.read)]
         by_need = [
@@ -99,9 +99,8 @@ class SentenceIndex:
     def antecedents(self, number: int) -> Iterator[int]:
         """The sentences before one that opens with "He" or "Yes", back to one that does not."""
         for earlier in range(number - 1, max(number - 1 - _MOST_ANTECEDENTS, -1), -1):
-            if self.origins[earlier] != self.origins[number] or not _REFERS_BACK.match(
-                self.read[earlier + 1].body.text
-            ):
+            refers_back = _REFERS_BACK.match(self.read[earlier + 1].body.text)
+            if not refers_back or self.origins[earlier] != self.origins[number]:
                 return
             yield earlier
 
@@ -132,9 +131,8 @@ class SentenceIndex:
     def coverage(self, claim: list[str], numbers: Iterable[int]) -> float:
         """The share of the claim's content words that these sentences hold."""
         content = set(claim) - FUNCTION_WORDS
-        return len(content.intersection(word for number in numbers for word in self.stems[number])) / (
-            len(content) or 1
-        )
+        held = content.intersection(word for number in numbers for word in self.stems[number])
+        return len(held) / (len(content) or 1)
 
     def novel_pairs(self, claim: list[str]) -> float:
         """The share of the claim's adjacent words that stand side by side in no sentence."""

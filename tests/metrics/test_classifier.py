@@ -26,6 +26,13 @@ def test_equals_transformers(classifier, family):
     assert own.log_odds(pairs) == pytest.approx([support for support, _ in expected], abs=1e-4)
 
 
+def test_the_padded_path_runs_in_bf16(classifier):
+    folder, pairs = classifier(["neutral", "entailment", "contradiction"], "deberta"), [(TEXT[:90], "a"), ("b", "c")]
+    exact, rounded = (SupportClassifier(folder, precision) for precision in ("fp32", "bf16"))
+    rounded.unpadded = None
+    assert rounded.log_odds(pairs) == pytest.approx(exact.log_odds(pairs), abs=0.3)
+
+
 def test_a_long_document_is_read_to_its_end(classifier, monkeypatch):
     own = SupportClassifier(classifier(["CORRECT", "INCORRECT"]), "fp32")
     mark = own.tokenizer.token_to_id("##?")

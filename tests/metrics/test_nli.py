@@ -6,6 +6,7 @@ from statistics import fmean
 import pytest
 import yaml
 
+from benchmarks.check_cases import development_cases, misjudged
 from faithsum.checking import check
 from faithsum.scoring import score
 from pipeline_steps.checking import nli
@@ -112,6 +113,14 @@ def test_each_document_is_read_once_and_results_keep_their_order(credulous, monk
 def test_a_huge_word_costs_the_model_little():
     [case] = Sources(["a" * 100_000]).cases("A word.")
     assert len(case.context) < 2000
+
+
+def test_the_default_model_reads_structure():
+    kinds = ("dialogue-", "list-", "table-", "clinical-neg", "summary-pronoun", "markdown-", "24-hour", "refusal")
+    cases = [case for case in development_cases() if case.kind.startswith(kinds)]
+    assert len(cases) == 14 and misjudged(cases) == []
+    listed = next(case for case in cases if case.kind.startswith("list-"))
+    assert check(listed.document, listed.summary).sentences[0].verdict == "contradicted"
 
 
 def test_the_default_model_tells_edits_from_paraphrases():

@@ -52,6 +52,7 @@ def test_any_summary_can_be_set_beside_any_document():
         for one in Sources([document]).cases(summary):
             if isinstance(one, Case):
                 assert all(document[found.start : found.end] == found.text for found in one.evidence)
+            assert all(summary[found.start : found.end] == found.text for found in one.unsupported)
 
 
 @pytest.mark.parametrize(
@@ -120,6 +121,11 @@ def test_a_turn_keeps_its_speaker(document):
     assert "Nora will bring the cake." in case(document, "Someone will bring the cake.").closest
 
 
+def test_a_label_that_recurs_in_an_article_is_no_speaker():
+    document = "Opinion: Pay up\nWages are low.\nOpinion: Act now\nI doubt the plan."
+    assert case(document, "Someone doubts the plan.").closest == "I doubt the plan."
+
+
 def test_a_pronoun_keeps_the_sentence_before():
     assert case("It rained. Ann Hill spoke. She praised the crew.", "Someone praised the crew.").closest == (
         "Ann Hill spoke. She praised the crew."
@@ -145,7 +151,9 @@ def test_nothing_reaches_back_into_another_source():
         ("The 3 main points are:", "no_claim"),
         ("## Mayor Resigns Over Scandal", "claim"),
         ("**Revenue Up 40%**", "claim"),
-        ("Here is a summary: the mayor resigned.", "claim"),
+        ("Here's a quick summary: the bridge closed in March.", "claim"),
+        ("This is the worst version of the bill.", "claim"),
+        ("```markdown\n## Key points\n```", "no_claim"),
         ("Here is a summary of how the mayor stole the money:", "claim"),
         ("I hope this helps, and the mayor resigned.", "claim"),
         ("The decision is final.", "claim"),
