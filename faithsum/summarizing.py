@@ -58,6 +58,7 @@ class Summarizer:
 
         with as_guest():
             self._writer = kind_of_model(str(model)).load(str(model), self.settings)
+        self._writer.insists_on_min_length = min_length is not None
 
     def summarize(self, document: str) -> str:
         """The summary, one sentence a line. A long document is read to its end."""

@@ -21,8 +21,8 @@ from pipeline_steps.summarizing.guard import GuardedStepper, Lexicon
 from pipeline_steps.summarizing.guide import PairGuide, with_entities
 from pipeline_steps.summarizing.sections import sections
 from pipeline_steps.summarizing.writer import Writer
-from pipeline_steps.tables import CUT_OFF, Row
-from pipeline_steps.text.sentences import one_sentence_a_line
+from pipeline_steps.tables import CUT_OFF, RECORD, Row
+from pipeline_steps.text.sentences import as_running_text, one_sentence_a_line
 
 
 class Seq2SeqWriter(Writer):
@@ -52,7 +52,8 @@ class Seq2SeqWriter(Writer):
         return self._results(examples, self.search(examples, beams=count, temperature=temperature, seed=seed))
 
     def read(self, row: Row) -> Row:
-        return summarizer_example(require_guidance(row, self.fes), self.reader) | {"document": row["document"]}
+        shown = require_guidance(row, self.fes) | {"document": row.get("running_text", row["document"])}
+        return summarizer_example(shown, self.reader) | {"document": row["document"]}
 
     def is_too_short(self, example: Row) -> bool:
         return len(example["source"]) < min(self.beam.search.min_length, self.reader.max_tokens)
@@ -65,6 +66,9 @@ class Seq2SeqWriter(Writer):
         return sections(text, [start for (start, _), part in spans if part == 0], self.reader.max_tokens)
 
     def guide(self, rows: list[Row]) -> list[Row]:
+        if not (self.folder / RECORD).is_file():
+            # Public checkpoints were trained without line breaks, and copy across one without a blank.
+            return [row | {"running_text": as_running_text(row["document"])} for row in rows]
         if self.fes.has_graph:
             rows = with_entities(rows, read_record(self.folder, "train_summarizer"))
         return self.pair_guide.with_pairs(rows) if self.fes.questions else rows
@@ -78,7 +82,7 @@ class Seq2SeqWriter(Writer):
     def search(self, examples: list[Row], wrap: Wrapper | None = None, **changes: Any) -> list[list[Hypothesis]]:
         """A model that must write more than half as much as it read makes things up, so there it need not."""
         search = replace(self.beam.search, **changes)
-        enough = min(2 * search.min_length, self.reader.max_tokens)
+        enough = 0 if self.insists_on_min_length else min(2 * search.min_length, self.reader.max_tokens)
         found: dict[int, list[Hypothesis]] = {}
         for is_short, limits in ((False, search), (True, replace(search, min_length=0))):
             group = [i for i, example in enumerate(examples) if (len(example["source"]) < enough) == is_short]

@@ -4,13 +4,14 @@ from itertools import chain, islice
 
 from pipeline_steps.summarizing.writer import Writer
 from pipeline_steps.tables import Row
+from pipeline_steps.text.sentences import ends_sentence
 
 
 def summarize_whole(writer: Writer, texts: list[str], condense: bool) -> list[Row]:
     """A long document gets each section's summary in turn. To `condense` is to summarize those again."""
     parts = [writer.sections(text) for text in texts]
     rows = [{"id": str(place), "document": part} for place, part in enumerate(chain.from_iterable(parts))]
-    written = iter(writer.write(writer.guide(rows)))
+    written = (_whole_sentences(result) if writer.faithful else result for result in writer.write(writer.guide(rows)))
     results = [_joined(list(islice(written, len(of_text)))) for of_text in parts]
     # Every round must shrink the text, or it would never end.
     again = [
@@ -23,6 +24,14 @@ def summarize_whole(writer: Writer, texts: list[str], condense: bool) -> list[Ro
         for index, result in zip(again, shorter, strict=True):
             results[index]["summary"] = result["summary"]
     return results
+
+
+def _whole_sentences(result: Row) -> Row:
+    """Half a sentence can say what the whole does not. If it is all there is, it shows that it was cut."""
+    *whole, last = result["summary"].split("\n")
+    if not result.get("cut_off") or not last or ends_sentence(last):
+        return result
+    return result | {"summary": "\n".join(whole) or f"{last}..."}
 
 
 def _joined(results: list[Row]) -> Row:

@@ -16,6 +16,7 @@ class Writer:
     columns: Sequence[tuple[str, Any]] = ()  # what its results hold beside `summary`, with Arrow's types
     block_size = 256  # documents at a time
     faithful = False
+    insists_on_min_length = False  # even where that is over half of the document
 
     def best(self, examples: list[Row], count: int) -> list[list[Row]]:
         """For each example, up to `count` results, best first. A `summary` has one sentence a line."""

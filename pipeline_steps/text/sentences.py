@@ -111,6 +111,15 @@ def _unwrapped(paragraph: re.Match[str]) -> str:
     return "".join(lines)
 
 
+def as_running_text(text: str) -> str:
+    """On one line, with a full stop after each heading or item that ended in mid-air."""
+    lines = split_lines(unwrapped(text))
+    for index, (line, following) in enumerate(pairwise(lines)):
+        if not (ends_sentence(line) or line.endswith((",", ";", ":")) or following[0].islower()):
+            lines[index] += "."
+    return " ".join(lines)
+
+
 def one_sentence_a_line(text: str) -> str:
     return "\n".join(split_sentences(" ".join(text.split())))
 
