@@ -125,6 +125,7 @@ def test_the_end_of_a_long_document_reaches_its_summary():
     writer = SimpleNamespace(
         sections=lambda text: text.split("|"),
         guide=list,
+        faithful=False,
         write=lambda rows: [{"summary": row["document"].split()[-1]} for row in rows],
     )
     texts = ["a b|c b|d e", "f g"]
