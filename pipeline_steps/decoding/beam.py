@@ -120,9 +120,7 @@ def beam_search(stepper: Stepper, documents: int, search: Search, device: torch.
         if not any(going):
             break
         if not all(going):
-            rows = fill_gaps(going)
-            stepper.keep(rows)
-            active = [active[row] for row in rows]
+            rows, active = drop_finished(stepper, active, going)
             tokens, parents, scores = tokens[rows], parents[rows], scores[rows]
     return finished
 
@@ -159,8 +157,10 @@ def _is_done(finished: list[Hypothesis], best_running: float, length: int, searc
     return best_running / length**search.length_penalty <= finished[-1].score
 
 
-def fill_gaps(going: list[bool]) -> list[int]:
-    """The rows that go on, with the last ones moved into the gaps, so that few caches are copied."""
+def drop_finished(stepper: Stepper, active: list[int], going: list[bool]) -> tuple[list[int], list[int]]:
+    """The rows that go on, and their documents. The last rows move into the gaps, so that few caches are copied."""
     count = sum(going)
     still_going = [row for row in range(count, len(going)) if going[row]]
-    return [row if going[row] else still_going.pop() for row in range(count)]
+    rows = [row if going[row] else still_going.pop() for row in range(count)]
+    stepper.keep(rows)
+    return rows, [active[row] for row in rows]

@@ -6,7 +6,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from pipeline_steps.decoding.beam import Hypothesis, Search, Stepper, apply_rules, beam_search, fill_gaps
+from pipeline_steps.decoding.beam import Hypothesis, Search, Stepper, apply_rules, beam_search, drop_finished
 from pipeline_steps.models.packing import to_device
 from pipeline_steps.models.top_words import top_words
 from pipeline_steps.tables import Row
@@ -54,9 +54,7 @@ def sample(stepper: Stepper, draws: list[np.ndarray], search: Search, device: to
         if not any(going):
             break
         if not all(going):
-            rows = fill_gaps(going)
-            stepper.keep(rows)
-            active = [active[row] for row in rows]
+            rows, active = drop_finished(stepper, active, going)
             tokens, scores, running, uniform = tokens[rows], scores[rows], running[rows], uniform[rows]
     return [sorted(samples, key=lambda hypothesis: -hypothesis.score) for samples in finished]
 

@@ -1,7 +1,5 @@
 """`faithsum inspect`: choosing what to show for a path."""
 
-import io
-import sys
 from pathlib import Path
 
 import pyarrow as pa
@@ -20,8 +18,6 @@ def print_inspection(path: Path, document_id: str | None, rows: int) -> None:
         raise UserError(f"{path} does not exist. Check the path, or run the stage that writes it.")
     if not tables_under(path):
         raise UserError(f"{path} holds no Parquet table. Name one under results/, or run a stage first.")
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")  # a terminal may not be UTF-8
     console = Console(highlight=False)
     console.width = min(console.width, _WIDEST)
     try:

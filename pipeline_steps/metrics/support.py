@@ -1,6 +1,7 @@
 """The metrics that ask whether the document supports a summary: `entities` and `nli`."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from pipeline_steps.checking.claims import read_mentions, unsupported_mentions
 from pipeline_steps.checking.verdicts import CheckedSummary
@@ -10,8 +11,9 @@ from pipeline_steps.metrics.examples import Example
 
 def count_unsupported(examples: Sequence[Example]) -> list[dict[str, float]]:
     rows = []
+    read = lru_cache(maxsize=1)(read_mentions)  # a document's candidates follow each other
     for example in examples:
-        kinds = [mention.kind for mention in unsupported_mentions(example.summary, read_mentions(example.document))]
+        kinds = [mention.kind for mention in unsupported_mentions(example.summary, read(example.document))]
         counts = {"unsupported_names": kinds.count("name"), "unsupported_numbers": kinds.count("number")}
         rows.append({"unsupported_entities": 100.0 if kinds else 0.0, **counts})
     return rows
