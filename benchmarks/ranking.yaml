@@ -4,7 +4,7 @@ data:
   train: data/xsum/train.jsonl.gz
   validation: data/xsum/validation.jsonl.gz
   test: data/xsum/test.jsonl.gz
-  limit: {validation: 300, test: 1000}
+  limit: {validation: 200, test: 500}
 systems: [baseline, baseline_longer, baseline_ranked, ranked_faithful, fes_ranked]
 custom_systems:
   # As many further steps as ranking takes, but of likelihood alone.
@@ -14,8 +14,8 @@ custom_systems:
   ranked_faithful: {base: baseline_ranked, settings: {decoding: {faithful: true}}}
 metrics: [rouge, nli, entities, copying, length, benchmarks/judges/tagged.py, benchmarks/judges/mnli.py]
 scoring: {baseline: baseline_longer}
-model: {max_source_tokens: 512}
-training: {epochs: 3, batch_size: 8}
-extractor: {epochs: 2, batch_size: 8}
-lm: {epochs: 2, batch_size: 8}
-compute: {threads: 1, shard_size: 334}
+model: {max_source_tokens: 256}
+training: {epochs: 1, batch_size: 4}
+extractor: {epochs: 1, batch_size: 4}
+lm: {epochs: 1, batch_size: 4}
+compute: {threads: 1, shard_size: 250}

@@ -6,4 +6,3 @@ data:
   test: data/dialogsum/test.jsonl.gz
   limit: {train: 2000, test: 500}
 systems: [baseline, baseline_longer, baseline_ranked]
-compute: {shard_size: 500}
