@@ -44,7 +44,7 @@ class SupportClassifier:
         # It attends one sequence at a time, which leaves a GPU idle.
         unpadded = is_deberta_v3(self.model.config) and self.device.type == "cpu"
         self.unpadded = UnpaddedDeberta(self.model) if unpadded else None
-        pack_linears(self.model)
+        pack_linears(self.model, precision)
 
     def log_odds(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
         return [reading.support for reading in self.read(pairs)]

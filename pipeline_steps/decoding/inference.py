@@ -7,7 +7,7 @@ from torch import Tensor, nn
 
 from pipeline_steps.config.precision import Precision
 from pipeline_steps.hardware import best_device, gpu_memory, resolve_dtype, tune_process
-from pipeline_steps.models.linear import pack_linears
+from pipeline_steps.models.linear import pack_linears, product_dtype
 from pipeline_steps.models.top_words import top_words
 from pipeline_steps.models.transformer import Transformer
 
@@ -16,16 +16,16 @@ _REFINED_WORDS = 8
 
 
 def for_inference(model: M, precision: Precision) -> M:
-    """In bf16, a `Transformer` keeps its sums, norms and best logits in fp32, which costs little time."""
+    """In bf16 or int8, a `Transformer` keeps its sums, norms and best logits in fp32, which costs little time."""
     device = best_device()
     dtype = resolve_dtype(precision, device)
     tune_process()
     transformers = [module for module in model.modules() if isinstance(module, Transformer)]
     model.to(device, torch.float32 if transformers else dtype).eval().requires_grad_(False)
     for transformer in transformers:
-        if dtype != torch.float32 and isinstance(transformer.head, nn.Linear):
+        if product_dtype(precision, device) != torch.float32 and isinstance(transformer.head, nn.Linear):
             transformer.head = _RefinedHead(transformer.head)
-    pack_linears(model, dtype)
+    pack_linears(model, precision)
     return model
 
 

@@ -32,7 +32,7 @@ class BertScore:
         self.tokenizer = load_tokenizer(settings.model)
         self.window = window_size(self.model, self.tokenizer)
         self.lead = " " if settings.leading_space else ""
-        pack_linears(self.model)
+        pack_linears(self.model, precision)
 
     def __call__(self, examples: Sequence[Example]) -> list[dict[str, float]]:
         """With several references, each of the three values is its best, as in the package."""

@@ -10,9 +10,13 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from pipeline_steps.config.precision import Precision
 from pipeline_steps.cores import fit_threads
+from pipeline_steps.hardware import has_native_bf16, resolve_dtype
+from pipeline_steps.models.narrow_linear import HalfLinear, Int8Linear, fits_half, has_fbgemm, multiplies_int8
 
 _OPERATORS = ("_linear_pointwise", "_reorder_linear_weight", "_is_mkldnn_bf16_supported")
+_FEW_OUTPUTS = 16  # such a layer is a classifier's, and costs no time
 
 
 @cache
@@ -83,10 +87,29 @@ def speed_up_linears(model: nn.Module) -> None:
             module.__class__ = FastLinear
 
 
-def pack_linears(model: nn.Module, dtype: torch.dtype | None = None) -> None:
-    """Ready a model for inference, after it has been moved to its device. `dtype` defaults to each weight's own."""
+def pack_linears(model: nn.Module, precision: Precision) -> None:
+    """Ready a model for inference, after it has been moved to its device."""
     for name, child in model.named_children():
         if isinstance(child, nn.Linear):
-            setattr(model, name, PackedLinear(child, dtype or child.weight.dtype))
+            setattr(model, name, _packed(child, product_dtype(precision, child.weight.device)))
         else:
-            pack_linears(child, dtype)
+            pack_linears(child, precision)
+
+
+def product_dtype(precision: Precision, device: torch.device) -> torch.dtype:
+    """The number format that a linear layer multiplies in, at inference."""
+    if precision == "fast" and _is_plain_cpu(device) and multiplies_int8():
+        return torch.int8
+    return resolve_dtype(precision, device)
+
+
+def _is_plain_cpu(device: torch.device) -> bool:
+    return device.type == "cpu" and has_fbgemm() and not has_native_bf16(device)
+
+
+def _packed(linear: nn.Linear, dtype: torch.dtype) -> nn.Module:
+    if dtype == torch.int8:
+        return Int8Linear(linear) if linear.out_features > _FEW_OUTPUTS else PackedLinear(linear, torch.float32)
+    if dtype == torch.float32 and _is_plain_cpu(linear.weight.device) and fits_half(linear.weight.detach()):
+        return HalfLinear(linear)
+    return PackedLinear(linear, dtype)

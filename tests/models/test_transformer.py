@@ -58,7 +58,7 @@ def test_a_gpu_in_bf16_gives_the_logits_and_gradients_of_a_cpu(family):
 def test_packed_weights_give_the_same_logits(family):
     model = adopt(tiny_model(family)).eval().requires_grad_(False)
     expected = our_logits(model, mixed_examples())
-    pack_linears(model)
+    pack_linears(model, "fp32")
     torch.testing.assert_close(our_logits(model, mixed_examples()), expected, atol=1e-4, rtol=0)
 
 
