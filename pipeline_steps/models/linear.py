@@ -53,7 +53,9 @@ class _Product(torch.autograd.Function):
 
 def linear(inputs: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
     """`inputs @ weight.T + bias`, with gradients."""
-    if not inputs.numel() or not _on_onednn(weight) or torch.is_autocast_enabled("cpu"):
+    # With AVX2 alone, oneDNN gains only on weights that were packed for it.
+    gains = _on_onednn(weight) and torch.backends.cpu.get_cpu_capability() != "AVX2"
+    if not inputs.numel() or not gains or torch.is_autocast_enabled("cpu"):
         return functional.linear(inputs, weight, bias)
     return _Product.apply(inputs, weight, bias) if torch.is_grad_enabled() else _multiply(inputs, weight, bias)
 
