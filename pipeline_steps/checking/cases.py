@@ -21,6 +21,7 @@ class Case:
     text: str  # as the model reads it
     context: str  # its sources, and what explains them
     closest: str | None  # the one sentence that says nearly the same, if there is one
+    spliced: str  # its sources alone
     evidence: Sequence[Evidence]
     unsupported: Sequence[Mention]
     novel_pairs: float  # the share of its word pairs that the document lacks
@@ -75,6 +76,7 @@ class Sources:
             text=shown,
             context=index.passage(context),
             closest=index.passage(self._closest(sources)) if is_close else None,
+            spliced=index.passage(sources or index.opening),
             evidence=[self._evidence(number) for number in index.with_leads(sources)],
             unsupported=unsupported,
             novel_pairs=index.novel_pairs(tokens),

@@ -30,16 +30,29 @@ class SupportJudge:
     def hear(self, pairs: Sequence[Pair]) -> list[list[Hearing | Remark]]:
         """What the model makes of each sentence that it has to read."""
         summaries = dict(self._cases(pairs))
-        cases = (one for sentences in summaries.values() for one in sentences if isinstance(one, Case))
+        in_order = [summaries[number] for number in range(len(pairs))]
+        heard = iter(self._hearings([one for sentences in in_order for one in sentences if isinstance(one, Case)]))
+        return [[next(heard) if isinstance(one, Case) else one for one in sentences] for sentences in in_order]
+
+    def supports(self, cases: Sequence[Case]) -> list[bool]:
+        """The verdicts alone, which take less reading than the scores."""
+        return [weigh(hearing, self.is_fitted)[1] == "supported" for hearing in self._hearings(cases, graded=False)]
+
+    def _hearings(self, cases: Sequence[Case], graded: bool = True) -> list[Hearing]:
         asked = [
             (passage, case.text) for case in cases for passage in (case.context, case.closest) if passage is not None
         ]
+        asked += [(case.spliced, case.text) for case in cases if graded]
         read = dict(zip(asked, self.classifier.read(asked), strict=True))
-
-        def heard(case: Case) -> Hearing:
-            return Hearing(case, read[case.context, case.text], read[case.closest, case.text] if case.closest else None)
-
-        return [[heard(one) if isinstance(one, Case) else one for one in summaries[n]] for n in range(len(pairs))]
+        return [
+            Hearing(
+                case,
+                read[case.context, case.text],
+                read[case.closest, case.text] if case.closest else None,
+                read[case.spliced, case.text] if graded else None,
+            )
+            for case in cases
+        ]
 
     def _cases(self, pairs: Sequence[Pair]) -> Iterator[tuple[int, list[Case | Remark]]]:
         """With each pair's number. Only one document's index is held at a time."""

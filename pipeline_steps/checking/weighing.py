@@ -24,8 +24,8 @@ class VerdictSignals(NamedTuple):
 
 
 class GradeSignals(NamedTuple):
-    support: float
-    closest_support: float  # by the closest sentence, if that was read alone
+    spliced_support: float  # by its sources alone, which is too trusting for a verdict but ranks claims well
+    best_support: float
     novel_pairs: float
     unsupported_name: float
     unsupported_number: float
@@ -35,9 +35,9 @@ class GradeSignals(NamedTuple):
 VERDICT_WEIGHTS = VerdictSignals(support=0.22, contradiction=-0.16, novel_pairs=-0.95, novel_run=-0.68, share_read=-0.9)
 VERDICT_BIAS = 1.73
 GRADE_WEIGHTS = GradeSignals(
-    support=0.1, closest_support=0.08, novel_pairs=-1.82, unsupported_name=-0.8, unsupported_number=-1.65
+    spliced_support=0.07, best_support=0.13, novel_pairs=-1.71, unsupported_name=-0.74, unsupported_number=-1.56
 )
-GRADE_BIAS = 1.74
+GRADE_BIAS = 1.57
 
 
 class Hearing(NamedTuple):
@@ -46,6 +46,7 @@ class Hearing(NamedTuple):
     case: Case
     in_context: Reading
     by_closest: Reading | None
+    by_spliced: Reading | None = None  # a verdict can do without it
 
     @property
     def reading(self) -> Reading:
@@ -67,9 +68,9 @@ class Hearing(NamedTuple):
 
     @property
     def grade_signals(self) -> GradeSignals:
-        kinds, closest = {mention.kind for mention in self.case.unsupported}, self.by_closest or self.in_context
+        kinds, spliced = {mention.kind for mention in self.case.unsupported}, (self.by_spliced or self.reading).support
         lacking = "name" in kinds, "number" in kinds
-        return GradeSignals(self.reading.support, closest.support, self.case.novel_pairs, *lacking)
+        return GradeSignals(spliced, max(spliced, self.reading.support), self.case.novel_pairs, *lacking)
 
 
 def weigh(hearing: Hearing, is_fitted: bool) -> tuple[float, Finding]:
