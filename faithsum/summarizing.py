@@ -23,17 +23,18 @@ _CHARACTERS_PER_DOCUMENT = 4000  # of a news article; a block holds fewer long d
 class Summary:
     text: str  # one sentence a line
     extracted: list[str] | None = None  # the sentences that a unified model picked
+    note: str | None = None  # that the document does not mention the focus
 
     def __str__(self) -> str:
-        return self.text
+        return "\n".join(filter(None, [self.note, self.text]))
 
 
 class Summarizer:
-    """A BART or PEGASUS checkpoint, by hub name or folder, or a model folder from a run.
+    """A sequence-to-sequence or chat model, by hub name or folder, or a model folder from a run.
 
-    With `faithful`, the summary holds no name or number that the document lacks, and a candidate that the
-    document supports is preferred. Lengths count tokens; unset options are the model's own. Bad input raises
-    `UserError`, and so does text that is not in English, unless `any_language` is set.
+    With `faithful`, it writes no sentence that `check` would reject. `focus` is a question, a name or a topic, and
+    `sentences` the most that a summary may have. A `prompt` holds `{document}`. Lengths count tokens; unset options
+    are the model's own. Bad input raises `UserError`, and so does text that is not in English, unless `any_language`.
     """
 
     def __init__(
@@ -41,6 +42,9 @@ class Summarizer:
         model: str | Path = DEFAULT_CHECKPOINT,
         *,
         faithful: bool = True,
+        focus: str | None = None,
+        sentences: int | None = None,
+        prompt: str | None = None,
         beams: int | None = None,
         min_length: int | None = None,
         max_length: int | None = None,
@@ -52,17 +56,28 @@ class Summarizer:
         options = {"faithful": faithful, "beams": beams, "min_length": min_length, "max_length": max_length}
         options |= {"length_penalty": length_penalty, "no_repeat_ngram": no_repeat_ngram}  # type: ignore[dict-item]
         self.settings = validate(DecodingSettings, {**options, "precision": precision}, "Options")
-        self._english_only = not any_language and reads_english(model)
+        if sentences is not None and (not isinstance(sentences, int) or sentences < 1):
+            raise UserError(f"sentences is {sentences!r}. Give a whole number, at least 1.")
+        self.sentences, self.focus = sentences, focus
         from faithsum.guest import as_guest
+        from pipeline_steps.summarizing.focus import Focus
         from pipeline_steps.systems.kinds import kind_of_model
 
+        wanted = None if focus is None else Focus(as_text(focus, "The focus"))
+        self._english_only = not any_language and reads_english(model)
         with as_guest():
-            self._writer = kind_of_model(str(model)).load(str(model), self.settings)
+            self._writer = kind_of_model(str(model)).load(
+                str(model), self.settings, **{"prompt": prompt} if prompt else {}
+            )
         self._writer.insists_on_min_length = min_length is not None
+        if sentences:
+            self._writer.aim_at(sentences)
+        if wanted:
+            self._writer.focus_on(wanted)
 
     def summarize(self, document: str) -> str:
         """The summary, one sentence a line. A long document is read to its end."""
-        return next(self.summarize_all([document])).text
+        return str(next(self.summarize_all([document])))
 
     __call__ = summarize
 
@@ -77,8 +92,8 @@ class Summarizer:
         texts = _texts(documents, self._english_only)
         for block in chunks_by_size(texts, lambda text: max(len(text), _CHARACTERS_PER_DOCUMENT), enough):
             with as_guest():
-                results = summarize_whole(self._writer, block, condense=self.settings.max_length is not None)
-            yield from (Summary(result["summary"], result["extracted"]) for result in results)
+                results = summarize_whole(self._writer, block, self.settings.max_length is not None, self.sentences)
+            yield from (Summary(result["summary"], result["extracted"], result["note"]) for result in results)
 
 
 def reads_english(model: str | Path) -> bool:

@@ -33,12 +33,13 @@ def summary_rows(summarizer: Summarizer, documents: Iterable[list[str]], count: 
         for (name, _), summary in zip(named, summarizer.summarize_all(text for _, text in again), strict=True):
             advance(1)
             extracted = {} if summary.extracted is None else {"extracted": summary.extracted}
-            yield {"id": name, "summary": summary.text, **extracted}
+            note = {} if summarizer.focus is None else {"note": summary.note}
+            yield {"id": name, "summary": summary.text, **extracted, **note}
 
 
 def printed(rows: Iterable[Row], as_json: bool, with_ids: bool) -> Iterator[Row]:
     for row in rows:
-        lines = [row["summary"]]
+        lines = list(filter(None, [row.get("note"), row["summary"]]))
         if "extracted" in row and "\n".join(row["extracted"]) != row["summary"]:
             lines += ["", "Extracted sentences:", *(f"- {sentence}" for sentence in row["extracted"])]
         if with_ids:
@@ -50,6 +51,6 @@ def printed(rows: Iterable[Row], as_json: bool, with_ids: bool) -> Iterator[Row]
 def write(output: Path | None, rows: Iterator[Row], model: str, settings: DecodingSettings) -> None:
     """Use up `rows`, into a file if there is one."""
     first = next(rows)
-    extra = [("extracted", pa.list_(pa.string()))] if "extracted" in first else []
+    extra = [field for field in (("extracted", pa.list_(pa.string())), ("note", pa.string())) if field[0] in first]
     provenance = Provenance("summarize", {"model": model, "settings": asdict(settings)})
     write_rows(output, chain([first], rows), pa.schema([*SUMMARIES, *extra]), provenance)

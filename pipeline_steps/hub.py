@@ -16,10 +16,10 @@ pinned_revisions: dict[str, str] = {}
 
 # What transformers reads of a folder, which may also hold notes, logs and a trainer's checkpoints.
 CHECKPOINT_FILES = (
-    *("*config.json", "*token*.json", "vocab.*", "merges.txt", "*.model", "faithsum.json"),
+    *("*config.json", "*token*.json", "vocab.*", "merges.txt", "*.model", "*.jinja", "faithsum.json"),
     *("*.safetensors", "pytorch_model*.bin", "*.index.json"),
 )
-_SMALL_FILES = ["*.json", "*.txt", "*.model"]
+_SMALL_FILES = ["*.json", "*.txt", "*.model", "*.jinja"]
 _SUBFOLDERS = ["*/*"]
 # In order of preference: older checkpoints have no safetensors.
 _WEIGHTS = ["*.safetensors", "pytorch_model*.bin"]
@@ -31,6 +31,19 @@ def locate(name: str) -> Path:
     for file in (file for pattern in CHECKPOINT_FILES for file in folder.glob(pattern)):
         _require_whole(file, file.stat().st_mtime_ns, file.stat().st_size)
     return folder
+
+
+def family_of(name: str, may_download: bool) -> str | None:
+    """A model's architecture, from its small config.json alone. None if that cannot be had, which `fetch` will say."""
+    try:
+        if Path(name).is_dir():
+            return json.loads(Path(name, "config.json").read_bytes()).get("model_type")
+        from huggingface_hub import hf_hub_download, try_to_load_from_cache
+
+        file = try_to_load_from_cache(name, "config.json") or (may_download and hf_hub_download(name, "config.json"))
+        return json.loads(Path(file).read_bytes()).get("model_type") if isinstance(file, str) else None
+    except Exception:  # as in `_find`
+        return None
 
 
 @cache

@@ -18,9 +18,12 @@ def summarize(
         Argument(help="Documents, tables, folders or globs. `-`, or none, is standard input."),
     ] = None,
     model: Annotated[
-        str, Option(help="A BART or PEGASUS checkpoint, or a model folder from a run.")
+        str, Option(help="A sequence-to-sequence or chat model, or a model folder from a run.")
     ] = DEFAULT_CHECKPOINT,
-    faithful: Annotated[bool, Option(help="Write no name or number that the document lacks.")] = True,
+    faithful: Annotated[bool, Option(help="Write no sentence that `check` would reject.")] = True,
+    focus: Annotated[str | None, Option(help="A question, a name or a topic to write about.")] = None,
+    sentences: Annotated[int | None, Option(help="The most sentences, for a long document as a whole too.")] = None,
+    prompt: Annotated[str | None, Option(help="What the model is told, with {document} where the text goes.")] = None,
     beams: Annotated[int | None, Option(help="Beam width. Like the next four, the model's own if unset.")] = None,
     min_length: Annotated[int | None, Option(help="Fewest tokens.")] = None,
     max_length: Annotated[int | None, Option(help="Most tokens, for a long document as a whole too.")] = None,
@@ -45,6 +48,9 @@ def summarize(
         summarizer = Summarizer(
             model,
             faithful=faithful,
+            focus=focus,
+            sentences=sentences,
+            prompt=prompt,
             beams=beams,
             min_length=min_length,
             max_length=max_length,

@@ -128,6 +128,14 @@ class SentenceIndex:
             parts.append(f"{label}: {text}" if label and not goes_on and not text.startswith(f"{label}:") else text)
         return tidy(" ".join(parts))
 
+    def quote(self, number: int) -> str:
+        """A sentence as it was written, on one line, with its speaker or with the words that it completes."""
+        sentence = self.read[number]
+        if is_completed(sentence, self.read):
+            return self.passage([number])
+        text = " ".join(sentence.body.text.split())
+        return f"{sentence.label}: {text}" if sentence.label else text
+
     def coverage(self, claim: list[str], numbers: Iterable[int]) -> float:
         """The share of the claim's content words that these sentences hold."""
         content = set(claim) - FUNCTION_WORDS

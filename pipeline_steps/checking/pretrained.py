@@ -29,7 +29,11 @@ def load_encoder(kind: Any, name: str, precision: Precision, **changes: Any) -> 
     device = best_device()
     try:
         model, report = kind.from_pretrained(
-            locate(name), dtype=resolve_dtype(precision, device), output_loading_info=True, **changes
+            locate(name),
+            dtype=resolve_dtype(precision, device),
+            output_loading_info=True,
+            trust_remote_code=False,
+            **changes,
         )
     except ValueError as error:
         raise UserError(f'The model "{name}" does not suit this metric: {first_line(error)}') from error

@@ -8,7 +8,7 @@ DEFAULT_CHECKPOINT = "facebook/bart-large-cnn"
 
 @section
 class DecodingSettings:
-    beams: int | None = setting(None, "Beam width. Unset: the model's own, or 4.", ge=1, le=64)
+    beams: int | None = setting(None, "Beam width. Unset: the model's own, or 4; 1 for a chat model.", ge=1, le=64)
     min_length: int | None = setting(None, "Fewest tokens, the start token included. Unset: the model's own.", ge=0)
     max_length: int | None = setting(None, "Most tokens, the start token included. Unset: the model's own.", ge=3)
     length_penalty: float | None = setting(None, "Scores are divided by length to this power. Unset: the model's own.")
@@ -18,9 +18,7 @@ class DecodingSettings:
     pair_strength: float = setting(
         2.0, "How strongly QA pairs draw the search to their answers' sentences, in a system that they steer.", ge=0
     )
-    faithful: bool = setting(
-        False, "Write no name or number that the document lacks, and prefer a candidate that it supports."
-    )
+    faithful: bool = setting(False, "Write no sentence that `faithsum check` would reject.")
     precision: Precision = setting("auto", PRECISION_HELP)
 
     def __post_init__(self) -> None:

@@ -2,10 +2,13 @@
 
 from pipeline_steps.config.fields import section, setting
 
+# The architectures that we train, steer and decode ourselves.
+OWN_FAMILIES = ("bart", "pegasus", "t5")
+
 
 @section
 class ModelSettings:
-    backbone: str = setting("facebook/bart-base", "A BART or PEGASUS checkpoint: a hub name or a folder.")
+    backbone: str = setting("facebook/bart-base", "A BART, PEGASUS or T5 checkpoint: a hub name or a folder.")
     max_source_tokens: int = setting(1024, "The window; never more than the backbone's own limit.", ge=8)
     max_target_tokens: int = setting(160, "Training summaries are cut to this length.", ge=4)
 

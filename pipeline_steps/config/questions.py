@@ -15,7 +15,7 @@ def _check_prompt(prompt: str, needed: set[str]) -> None:
 
 @section
 class QuestionModel:
-    model: str = setting("google/flan-t5-base", "A T5, BART or PEGASUS model that asks questions.")
+    model: str = setting("google/flan-t5-base", "A sequence-to-sequence or chat model that asks questions.")
     prompt: str = setting(
         '{context}\n\nAsk a question about this passage whose answer is "{answer}".',
         "Its input, with `{context}` and `{answer}`.",

@@ -19,13 +19,13 @@ class SystemRow:
         None,
         "Who picks the pairs: the `extractor`; the `oracle`, from the test reference; or `random`, in training too.",
     )
-    checkpoint: str | None = setting(None, "Summarize with this BART or PEGASUS checkpoint, not retrained.")
+    checkpoint: str | None = setting(None, "Summarize with this sequence-to-sequence or chat model, not retrained.")
     ranked: bool | None = setting(None, "Train its model further in the ranking stage. Unset: as its base.")
     outputs: str | None = setting(None, "A file with another system's summaries of the test documents.")
     validation_outputs: str | None = setting(None, "Likewise, of the validation documents.")
     outputs_column: str | None = setting(None, "The column of summaries, if it has no usual name.")
     kind: str | None = setting(None, "In place of a base: a kind of system, by its name or its Python file.")
-    options: dict[str, Any] | None = setting(None, "What that kind takes.")
+    options: dict[str, Any] | None = setting(None, "What that kind takes. A `checkpoint` takes a `prompt`.")
 
     def __post_init__(self) -> None:
         _require_own(list(self.settings or {}))

@@ -24,12 +24,12 @@ def for_inference(model: M, precision: Precision) -> M:
     model.to(device, torch.float32 if transformers else dtype).eval().requires_grad_(False)
     for transformer in transformers:
         if product_dtype(precision, device) != torch.float32 and isinstance(transformer.head, nn.Linear):
-            transformer.head = _RefinedHead(transformer.head)
+            transformer.head = RefinedHead(transformer.head)
     pack_linears(model, precision)
     return model
 
 
-class _RefinedHead(nn.Module):
+class RefinedHead(nn.Module):
     """bf16 rounds a logit near 10 to a sixteenth, which reorders beams. So the best words are scored again."""
 
     def __init__(self, head: nn.Linear) -> None:

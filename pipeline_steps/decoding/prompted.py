@@ -1,4 +1,4 @@
-"""Text from a prompt, with a sequence-to-sequence model."""
+"""Text from a prompt, on our own decoder or on transformers'."""
 
 import math
 import re
@@ -13,6 +13,7 @@ from pipeline_steps.decoding.batched import encode_in_passes, map_searches
 from pipeline_steps.decoding.beam import Search, beam_search
 from pipeline_steps.decoding.inference import for_inference
 from pipeline_steps.decoding.replayed import decoder_class
+from pipeline_steps.decoding.stock import StockModel
 from pipeline_steps.models.checkpoints import adopt, load_pretrained
 from pipeline_steps.models.tokenization import load_tokenizer
 
@@ -70,3 +71,25 @@ class PromptedModel:
             else:
                 tokens += self.tokenizer(part.format(**filling), add_special_tokens=False).input_ids
         return [*tokens, self.closing]
+
+
+class PromptedStockModel:
+    def __init__(self, name: str, prompt: str, beams: int, max_length: int, precision: Precision) -> None:
+        settings = DecodingSettings(beams=beams, max_length=max_length, min_length=0, precision=precision)
+        self.model, self.prompt = StockModel(name, settings), prompt
+
+    def complete(self, fields: Sequence[dict[str, str]]) -> list[Completion]:
+        """The first line of each reply, since a chat model goes on to answer its own question."""
+        found = self.model.hypotheses(list(map(self._encode, fields)), self.model.search, scored=True)
+        texts = (self.model.tokenizer.decode(best.tokens, skip_special_tokens=True).strip() for best, *_ in found)
+        return [
+            Completion(text.partition("\n")[0].strip(' "'), math.exp(best.score), math.nan)
+            for text, (best, *_) in zip(texts, found, strict=True)
+        ]
+
+    def _encode(self, filling: dict[str, str]) -> list[int]:
+        """If the tokens are too many, the context loses its end."""
+        tokens, context = self.model.encode(self.prompt.format(**filling)), filling["context"]
+        if len(tokens) > self.model.room and context:
+            return self._encode(filling | {"context": context[: len(context) * 3 // 4]})
+        return tokens[: self.model.room]

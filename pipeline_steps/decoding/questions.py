@@ -4,15 +4,16 @@ from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 import torch
-from transformers import AutoConfig, AutoModelForQuestionAnswering
+from transformers import AutoModelForQuestionAnswering
 from transformers.utils.logging import disable_progress_bar
 
 from pipeline_steps.batching import map_by_length
 from pipeline_steps.config.questions import AnswerModel, QuestionModel
 from pipeline_steps.decoding.inference import for_inference, tokens_per_pass
-from pipeline_steps.decoding.prompted import PromptedModel
+from pipeline_steps.decoding.prompted import PromptedModel, PromptedStockModel
 from pipeline_steps.errors import UserError
 from pipeline_steps.hub import locate
+from pipeline_steps.models.configs import read_config, suits_own_decoder
 from pipeline_steps.models.tokenization import load_tokenizer
 
 WINDOW_TOKENS, WINDOW_OVERLAP, QUESTION_TOKENS = 384, 96, 96
@@ -30,9 +31,8 @@ class Question(NamedTuple):
 
 class QuestionGenerator:
     def __init__(self, settings: QuestionModel) -> None:
-        self.model = PromptedModel(
-            settings.model, settings.prompt, settings.beams, settings.max_length, settings.precision
-        )
+        kind = PromptedModel if suits_own_decoder(settings.model) else PromptedStockModel
+        self.model = kind(settings.model, settings.prompt, settings.beams, settings.max_length, settings.precision)
 
     def ask(self, answers: Sequence[str], contexts: Sequence[str]) -> list[Question]:
         fields = [{"answer": answer, "context": context} for answer, context in zip(answers, contexts, strict=True)]
@@ -123,7 +123,7 @@ Answerer = GenerativeAnswerer | ExtractiveAnswerer
 
 
 def load_answerer(settings: AnswerModel) -> Answerer:
-    config = AutoConfig.from_pretrained(locate(settings.model))
+    config = read_config(settings.model)
     if any(name.endswith("ForQuestionAnswering") for name in config.architectures or []):
         return ExtractiveAnswerer(settings)
     if config.is_encoder_decoder:

@@ -12,6 +12,7 @@ from pipeline_steps.decoding.beam import Hypothesis, Search, Stepper
 from pipeline_steps.decoding.inference import for_inference
 from pipeline_steps.decoding.replayed import decoder_class
 from pipeline_steps.decoding.sampling import find_hypotheses
+from pipeline_steps.models.configs import generation_of
 from pipeline_steps.models.fes.steering import steer, towards_sentences
 from pipeline_steps.models.stored_summarizer import open_summarizer
 from pipeline_steps.models.summarizer import SummarizerModel
@@ -36,7 +37,7 @@ class BeamSummarizer:
     @classmethod
     def load(cls, name: str | Path, settings: DecodingSettings) -> "BeamSummarizer":
         model, pretrained, _, window, longest = open_summarizer(name)
-        search = Search.for_model(pretrained.generation_config, model.backbone.start_token, settings, longest)
+        search = Search.for_model(generation_of(pretrained), model.backbone.start_token, settings, longest)
         return cls(for_inference(model, settings.precision), search, window, settings.pair_strength)
 
     @torch.inference_mode()

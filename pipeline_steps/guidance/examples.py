@@ -15,7 +15,7 @@ def target_text(summary: str) -> str:
 
 
 def target_tokens(reader: WindowReader, summary: str) -> list[int]:
-    return reader.read(target_text(summary)).tokens
+    return reader.read(target_text(summary), is_document=False).tokens
 
 
 def extractor_example(row: Row, window: Window, encoder: WindowReader | None) -> Row:

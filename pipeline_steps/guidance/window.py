@@ -4,9 +4,7 @@ import logging
 from bisect import bisect_left, bisect_right
 from dataclasses import dataclass
 
-from transformers import AutoConfig
-
-from pipeline_steps.hub import locate
+from pipeline_steps.models.configs import read_config, task_prefix
 from pipeline_steps.models.tokenization import load_tokenizer
 from pipeline_steps.tables import Row
 
@@ -36,20 +34,26 @@ class Window:
 
 class WindowReader:
     def __init__(self, model: str, max_tokens: int) -> None:
-        self.tokenizer = load_tokenizer(model)
-        positions = getattr(AutoConfig.from_pretrained(locate(model)), "max_position_embeddings", max_tokens)
-        self.max_tokens = min(max_tokens, positions)
+        config = read_config(model)
+        self.tokenizer, self.prefix = load_tokenizer(model), task_prefix(config)
+        self.prefix_tokens = len(self.tokenizer.tokenize(self.prefix))
+        self.max_tokens = min(max_tokens, getattr(config, "max_position_embeddings", max_tokens))
         self.read_count = self.cut_count = 0
 
-    def read(self, text: str) -> Window:
-        encoding = self.tokenizer(text, truncation=True, max_length=self.max_tokens).encodings[0]
+    def read(self, text: str, is_document: bool = True) -> Window:
+        """A document comes after the model's prefix, if it has one."""
+        prefix = self.prefix if is_document else ""
+        encoding = self.tokenizer(prefix + text, truncation=True, max_length=self.max_tokens).encodings[0]
+        offsets, skipped = encoding.offsets, len(prefix)
         words = [index for index, part in enumerate(encoding.sequence_ids) if part == 0]
-        offsets = encoding.offsets
-        starts, ends = [offsets[index][0] for index in words], [offsets[index][1] for index in words]
+        words = [index for index in words if offsets[index][1] > skipped] if prefix else words
+        starts, ends = ([max(0, offsets[index][side] - skipped) for index in words] for side in (0, 1))
         was_cut = bool(encoding.overflowing)
         self.read_count += 1
         self.cut_count += was_cut
-        return Window(encoding.ids, ends[-1] if was_cut else len(text), words[0] if words else 0, starts, ends)
+        return Window(
+            encoding.ids, max(ends, default=0) if was_cut else len(text), words[0] if words else 0, starts, ends
+        )
 
     def log_truncation(self, what: str = "documents") -> None:
         log.info("%d of %d %s were truncated to %d tokens.", self.cut_count, self.read_count, what, self.max_tokens)

@@ -1,31 +1,31 @@
 """Reading Hugging Face checkpoints into our `Transformer`, which shares their parameters."""
 
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import torch
 from torch import Tensor, nn
-from transformers import AutoConfig, AutoModelForSeq2SeqLM
+from transformers import AutoModelForSeq2SeqLM
 from transformers.utils.logging import disable_progress_bar
 
 from pipeline_steps.errors import UserError
 from pipeline_steps.hub import locate
 from pipeline_steps.models.attention import Attention
+from pipeline_steps.models.configs import read_config
 from pipeline_steps.models.transformer import Embedding, FeedForward, Layer, Residual, Stack, Transformer
 
 # transformers' model classes have no common type that names their layers.
 Pretrained = Any
+_T5_DEPTHS = {"encoder": "num_layers", "decoder": "num_decoder_layers"}
 
 
-def load_pretrained(name: str | Path, **config_changes: Any) -> Pretrained:
+def load_pretrained(name: str | Path, without: Literal["encoder", "decoder"] | None = None) -> Pretrained:
     disable_progress_bar()
-    folder = locate(str(name))
-    if not (folder / "config.json").is_file():
-        raise UserError(f'"{name}" holds no model: config.json is missing. Name a model\'s own folder.')
-    family = AutoConfig.from_pretrained(folder).model_type
+    family = read_config(name).model_type
     if family not in _FAMILIES:
         raise UserError(f'"{name}" is a {family} model. Name a BART, PEGASUS or T5 checkpoint.')
-    return AutoModelForSeq2SeqLM.from_pretrained(folder, dtype=torch.float32, **config_changes)
+    changes = {_T5_DEPTHS[without] if family == "t5" else f"{without}_layers": 0} if without else {}
+    return AutoModelForSeq2SeqLM.from_pretrained(locate(str(name)), dtype=torch.float32, **changes)
 
 
 def adopt(pretrained: Pretrained) -> Transformer:
@@ -107,7 +107,7 @@ def _t5(pretrained: Pretrained) -> Transformer:
 
     def stack(part: Any) -> Stack:
         embedding = Embedding(part.embed_tokens.weight, 1.0, None, 0, nn.Identity(), rate)
-        positions = _RelativePositions(part.block[0].layer[0].SelfAttention)
+        positions = _RelativePositions(part.block[0].layer[0].SelfAttention) if part.block else None
         return Stack(embedding, [layer(block) for block in part.block], norm(part.final_layer_norm), positions)
 
     scale = config.d_model**-0.5 if config.scale_decoder_outputs else 1.0

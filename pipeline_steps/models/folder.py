@@ -29,7 +29,7 @@ def save_model(folder: Path, model: nn.Module, pretrained: Pretrained, origin: s
     if added:
         pretrained.register_buffer(_WARNING, torch.zeros(1))
     pretrained.save_pretrained(folder)
-    AutoTokenizer.from_pretrained(locate(origin)).save_pretrained(folder)
+    AutoTokenizer.from_pretrained(locate(origin), trust_remote_code=False).save_pretrained(folder)
     if added:
         save_file(added, folder / NEW_LAYERS)
     if record:

@@ -7,6 +7,7 @@ from pipeline_steps.config.model import PLAIN, FesSettings
 from pipeline_steps.config.stored import stored_section
 from pipeline_steps.hub import locate
 from pipeline_steps.models.checkpoints import Pretrained, adopt, load_pretrained
+from pipeline_steps.models.configs import window_of
 from pipeline_steps.models.folder import NEW_LAYERS, load_new_layers, read_record
 from pipeline_steps.models.summarizer import SummarizerModel
 from pipeline_steps.tables import RECORD, Provenance
@@ -23,7 +24,7 @@ class StoredSummarizer(NamedTuple):
 def open_summarizer(name: str | Path) -> StoredSummarizer:
     folder = locate(str(name))
     pretrained = load_pretrained(folder)
-    window = longest = getattr(pretrained.config, "max_position_embeddings", 512)
+    window = longest = window_of(pretrained.config)
     fes, record = PLAIN, None
     if (folder / RECORD).is_file() or (folder / NEW_LAYERS).is_file():
         record = read_record(folder, "train_summarizer")

@@ -17,7 +17,7 @@ def load_tokenizer(name: str) -> Tokenizer:
     # Without these, transformers makes up a tokenizer that knows no word.
     if not any(file for pattern in ("tokenizer.json", "vocab.*", "*.model") for file in folder.glob(pattern)):
         raise UserError(f"{folder / 'tokenizer.json'} is missing. Copy the model's whole folder.")
-    tokenizer: Tokenizer = AutoTokenizer.from_pretrained(folder, split_special_tokens=True)
+    tokenizer: Tokenizer = AutoTokenizer.from_pretrained(folder, split_special_tokens=True, trust_remote_code=False)
     backend = tokenizer.backend_tokenizer
     if isinstance(backend.model, models.Unigram):
         # SentencePiece keeps control tokens among its pieces, so it would match them in plain text.

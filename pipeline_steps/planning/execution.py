@@ -19,6 +19,7 @@ from pipeline_steps.cache.pending import holding, refusals
 from pipeline_steps.cache.scheduling import Scheduler, Verdict, call_of
 from pipeline_steps.config.data import split_source
 from pipeline_steps.config.loading import load_config
+from pipeline_steps.config.model import OWN_FAMILIES
 from pipeline_steps.corpus.selection import select
 from pipeline_steps.corpus.sources import HUB_PREFIX, find_files
 from pipeline_steps.errors import UserError
@@ -66,6 +67,7 @@ def _execute(workflow: Any, plan: Plan, execute: Callable[..., Any], arguments: 
     folder.writes = not (executor.dryrun_exec or executor.touch_exec)
     with _plain_errors(), scheduler.deciding(), ExitStack() as held:
         check_files(plan)
+        check_backbones(plan)
         if not folder.writes:
             return execute(**arguments)
         held.enter_context(holding(folder.path))
@@ -109,6 +111,16 @@ def check_files(plan: Plan) -> None:
                 find_files(path)
         except UserError as error:
             raise UserError(f"{key}: {error}") from None
+
+
+def check_backbones(plan: Plan) -> None:
+    named = {(key, name) for system in plan.comparisons["test"].systems for key, name in system.adopted.items()}
+    for key, name in sorted(named):
+        if (family := hub.family_of(name, may_download=plan.folder.writes)) and family not in OWN_FAMILIES:
+            raise UserError(
+                f'{key}: "{name}" is a {family} model, which faithsum cannot train or steer. Name a BART, PEGASUS or '
+                "T5 checkpoint. Any other can be compared as it is, as a system's `checkpoint`."
+            )
 
 
 def _download_again(dag: Any) -> None:

@@ -35,7 +35,7 @@ def main(
     """Train the answer extractor. Each input is two tables: train, then validation."""
     torch.manual_seed(seed)
     origin = settings.encoder or backbone
-    pretrained = load_pretrained(origin, decoder_layers=0)
+    pretrained = load_pretrained(origin, without="decoder")
     model = AnswerExtractor(adopt(pretrained), pairs)
 
     def examples(**tables: Path) -> Iterator[Row]:

@@ -28,7 +28,7 @@ def main(
     provenance: Provenance,
 ) -> None:
     """Fine-tune the backbone's decoder on summaries alone. `documents` is two tables: train, then validation."""
-    pretrained = load_pretrained(backbone, encoder_layers=0)
+    pretrained = load_pretrained(backbone, without="encoder")
     model = LanguageModel(adopt(pretrained))
 
     def examples(documents: Path) -> Iterator[Row]:

@@ -2,21 +2,24 @@
 
 import math
 from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
 from itertools import pairwise
 
 from pipeline_steps.checking.evidence import FUNCTION_WORDS, stems
-from pipeline_steps.text.sentences import prose_spans
+from pipeline_steps.text.sentences import ends_sentence, line_spans, prose_spans, unwrapped
 
 SLACK = 8  # for the control tokens, and for a first word that splits otherwise without its space
 SHORTEST_CLOSE = 20  # tokens; a byline is shorter
+_HEADING_WORDS = 10
 _BEFORE, _AFTER = 1500, 300  # characters compared across a cut
 
 
 def sections(text: str, token_starts: list[int], window: int) -> list[str]:
-    """Sections of about equal length that together are the whole text.
+    """Sections that fit, and together are the whole text.
 
-    Summarizers favour what they read first. So a section opens with the sentence at which the subject changes
-    most, and the close of a text of over two windows, where it concludes, is a section of its own.
+    Summarizers favour what they read first. So a heading opens a section, and so does the sentence at which the
+    subject changes most. In a text of over two windows the close has its own, and without headings none exceeds
+    half a window.
     """
     room, end = max(1, window - SLACK), len(token_starts)
     breaks = [bisect_left(token_starts, span.end) for span in prose_spans(text)]
@@ -25,16 +28,34 @@ def sections(text: str, token_starts: list[int], window: int) -> list[str]:
         possible = breaks[bisect_left(breaks, earliest) : bisect_right(breaks, latest)]
         return max(possible, key=lambda cut: _change_of_subject(text, token_starts[cut]), default=None)
 
-    close = best_cut(end - room // 8, end - SHORTEST_CLOSE) if end > 2 * room else None
-    body = close or end
-    cuts = [0]
-    while (left := body - cuts[-1]) > room:
-        count, full = math.ceil(left / room), cuts[-1] + room
-        aim = cuts[-1] + math.ceil(left / count)
-        near = best_cut(max(aim - room // 8, body - (count - 1) * room), min(aim + room // 8, full))
-        cuts.append(near or best_cut(cuts[-1] + room // 3 + 1, full) or aim)
+    def evenly(start: int, stop: int, most: int) -> Iterator[int]:
+        yield start
+        while (left := stop - start) > most:
+            count, full = math.ceil(left / most), start + most
+            aim = start + math.ceil(left / count)
+            near = best_cut(max(aim - most // 8, stop - (count - 1) * most), min(aim + most // 8, full))
+            start = near or best_cut(start + most // 3 + 1, full) or aim
+            yield start
+
+    is_long = end > 2 * room
+    close = best_cut(end - room // 8, end - SHORTEST_CLOSE) if is_long else None
+    body, headed = close or end, [0]
+    for cut in (bisect_right(token_starts, offset) - 1 for offset in _headings(text)):
+        if min(cut - headed[-1], body - cut) >= max(1, room // 8):
+            headed.append(cut)
+    most = max(1, room // 2) if is_long and len(headed) == 1 else room
+    cuts = [cut for start, stop in pairwise([*headed, body]) for cut in evenly(start, stop, most)]
     offsets = [0, *(token_starts[cut] for cut in [*cuts, close] if cut), len(text)]
     return [part for start, stop in pairwise(offsets) if (part := text[start:stop].strip())]
+
+
+def _headings(text: str) -> Iterator[int]:
+    """Where a short line starts that follows a sentence, and is none itself."""
+    for before, line in pairwise(line_spans(unwrapped(text))):
+        words = text[line.start : line.end]
+        is_title = len(words.split()) <= _HEADING_WORDS and words[-1].isalnum() and words[0] not in "-*•|>"
+        if words.startswith("#") or (is_title and not words[0].islower() and ends_sentence(text[slice(*before)])):
+            yield line.start
 
 
 def _change_of_subject(text: str, offset: int) -> tuple[int, float, int]:

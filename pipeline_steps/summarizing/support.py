@@ -1,33 +1,59 @@
-"""Choosing among a document's candidate summaries by how well it supports them."""
+"""What a document says of its candidate summaries, before any model has read them."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
-from pipeline_steps.checking.claims import read_mentions, unsupported_mentions
-from pipeline_steps.checking.evidence import SentenceIndex, stems
-from pipeline_steps.text.sentences import split_sentences
+from pipeline_steps.checking.cases import Case, Remark, Sources
+from pipeline_steps.checking.claims import unsupported_mentions
+from pipeline_steps.checking.evidence import stems
 
 # Summaries with no more than this share of new word pairs are all close to the document: the model's order stands.
 CLOSE_ENOUGH = 0.25
+_QUOTED_COVERAGE = 0.5  # a sentence with this share of a failed line's words takes its place
+# To leave out one of these is not to copy.
+_QUALIFIERS = frozenset(stems("no not t never nor neither without if unless whether until deny denied false wrongly"))
 
 
 class Support:
     def __init__(self, document: str) -> None:
-        self.stated, self.index = read_mentions(document), SentenceIndex(document)
+        self.sources = Sources([document])
+        self.index = self.sources.index
 
     def invents(self, summary: str) -> bool:
-        return bool(unsupported_mentions(summary, self.stated))
+        return bool(unsupported_mentions(summary, self.sources.stated))
 
-    def best(self, candidates: Sequence[str]) -> int:
-        """Of those that invent no name or number, the first with the fewest word pairs that the document lacks."""
-        ranks = sorted(range(len(candidates)), key=lambda rank: self._novelty(candidates[rank]))
-        return next((rank for rank in ranks if not self.invents(candidates[rank])), ranks[0])
+    def order(self, candidates: Sequence[str]) -> list[int]:
+        """First those that invent no name or number, and of those the ones with the fewest new word pairs."""
+        return sorted(range(len(candidates)), key=lambda n: (self.invents(candidates[n]), self._novelty(candidates[n])))
 
-    def without_inventions(self, summary: str) -> str:
-        """The last resort: drop the sentences that invent. If that is all of them, quote the closest one."""
-        if kept := [sentence for sentence in split_sentences(summary) if not self.invents(sentence)]:
-            return "\n".join(kept)
+    def by_line(self, summary: str) -> list[tuple[int, Case | Remark]]:
+        return [(summary.count("\n", 0, case.span.start), case) for case in self.sources.cases(summary)]
+
+    def is_copy(self, claim: str) -> bool:
+        """Whether it is an unbroken part of one statement, and the rest of that does not take it back."""
+        tokens = stems(claim)
+        for number in self.index.sources(tokens)[:1]:
+            before, found, after = f" {' '.join(self.index.stems[number])} ".partition(f" {' '.join(tokens)} ")
+            asks = self.index.sentences[number].endswith("?") and not claim.endswith("?")
+            return bool(found) and not asks and _QUALIFIERS.isdisjoint(f"{before} {after}".split())
+        return False
+
+    def with_quotes(self, summary: str, failed: Collection[int]) -> str:
+        """A failed line gives way to the sentence that it nearly says, unless another line says that already."""
+        lines = list(map(stems, summary.split("\n")))
+        closest = [self.index.sources(tokens)[:1] for tokens in lines]
+        said = {number for place, own in enumerate(closest) if place not in failed for number in own}
+        kept = []
+        for place, (line, own) in enumerate(zip(summary.split("\n"), closest, strict=True)):
+            if place not in failed:
+                kept.append(line)
+            elif self.index.coverage(lines[place], own) >= _QUOTED_COVERAGE and own[0] not in said:
+                kept.append(self.index.quote(own[0]))
+                said.add(own[0])
+        return "\n".join(kept)
+
+    def closest_quote(self, summary: str) -> str:
         closest = self.index.sources(stems(summary)) or self.index.opening
-        return " ".join(self.index.sentences[closest[0]].split()) if closest else ""
+        return self.index.quote(closest[0]) if closest else ""
 
     def _novelty(self, summary: str) -> float:
         words = stems(summary)

@@ -1,11 +1,17 @@
 """The one way from documents to summaries, for the `generate` rule and `faithsum summarize` alike."""
 
 from collections.abc import Callable, Sequence
+from functools import cached_property
 from typing import Any
 
+from pipeline_steps.checking.cases import Case
+from pipeline_steps.config.metrics import NliSettings
+from pipeline_steps.config.precision import Precision
+from pipeline_steps.summarizing.focus import Focus
 from pipeline_steps.summarizing.support import Support
+from pipeline_steps.summarizing.vetting import Judge, vet
 from pipeline_steps.tables import Row
-from pipeline_steps.text.sentences import one_sentence_a_line
+from pipeline_steps.text.sentences import ends_sentence, one_sentence_a_line
 
 EVERY_BEAM = 1000
 
@@ -17,6 +23,9 @@ class Writer:
     block_size = 256  # documents at a time
     faithful = False
     insists_on_min_length = False  # even where that is over half of the document
+    precision: Precision = "auto"  # of the entailment model, in faithful decoding
+    focus: Focus | None = None
+    takes_requests = False  # it can be told in words what to write about
 
     def best(self, examples: list[Row], count: int) -> list[list[Row]]:
         """For each example, up to `count` results, best first. A `summary` has one sentence a line."""
@@ -46,6 +55,12 @@ class Writer:
         """For new text: the rows with the guidance that the workflow's stages would have made."""
         return rows
 
+    def aim_at(self, sentences: int) -> None:
+        """For new text: write about so many sentences from now on."""
+
+    def focus_on(self, focus: Focus) -> None:
+        self.focus = focus
+
     def describe(self) -> dict[str, Any]:
         """The settings that it searches with, for the table's provenance."""
         return {}
@@ -57,11 +72,14 @@ class Writer:
         examples = list(map(self.read, rows))
         is_short = list(map(self.is_too_short, examples))
         rest = [example for example, short in zip(examples, is_short, strict=True) if not short]
-        written = iter(self._most_faithful(rest) if self.faithful else [found[0] for found in self.best(rest, 1)])
+        written = iter(self._most_faithful(rest) if self.faithful else self._likeliest(rest))
         return [self.quote(row) if short else next(written) for row, short in zip(rows, is_short, strict=True)]
 
     def quote(self, row: Row) -> Row:
         return {"summary": one_sentence_a_line(row["document"]), "cut_off": False}
+
+    def _likeliest(self, examples: list[Row]) -> list[Row]:
+        return [self._on_focus(found)[0] for found in self.best(examples, EVERY_BEAM if self.focus else 1)]
 
     def _most_faithful(self, examples: list[Row]) -> list[Row]:
         found = self.best(examples, EVERY_BEAM)
@@ -70,11 +88,32 @@ class Writer:
         again = [place for place, support in enumerate(supports) if support.invents(found[place][0]["summary"])]
         for place, guarded in zip(again, self.best_guarded([examples[place] for place in again]), strict=True):
             found[place] += guarded
-        chosen = []
-        for support, results in zip(supports, found, strict=True):
-            result = results[support.best([result["summary"] for result in results])]
-            chosen.append(result | {"summary": support.without_inventions(result["summary"])})
-        return chosen
+        found = [self._on_focus(list(map(_whole_sentences, results))) for results in found]
+        vetted = vet(supports, [[result["summary"] for result in results] for results in found], self._supports)
+        return [results[place] | {"summary": text} for results, (place, text) in zip(found, vetted, strict=True)]
+
+    def _on_focus(self, results: list[Row]) -> list[Row]:
+        return [result for result in results if self.focus and self.focus.is_in(result["summary"])] or results
+
+    def _supports(self, cases: Sequence[Case]) -> list[bool]:
+        return self._judge(cases)
+
+    @cached_property
+    def _judge(self) -> Judge:
+        """Loaded when a sentence first needs it, which a copied one does not."""
+        from pipeline_steps.checking.nli import SupportJudge
+
+        return SupportJudge(NliSettings(), self.precision).supports
+
+
+def _whole_sentences(result: Row) -> Row:
+    """Each once. Half a sentence can say what the whole does not; if it is all there is, it shows that it was cut."""
+    *whole, last = result["summary"].split("\n")
+    if result.get("cut_off") and last and not ends_sentence(last):
+        lines = whole or [f"{last}..."]
+    else:
+        lines = [*whole, last]
+    return result | {"summary": "\n".join(dict.fromkeys(lines))}
 
 
 class EachDocument(Writer):

@@ -97,6 +97,11 @@ class System:
         return ()
 
     @property
+    def adopted(self) -> dict[str, str]:
+        """The checkpoints that it trains or steers, which must be of our own families, by their config keys."""
+        return {}
+
+    @property
     def probed_with(self) -> Sequence[str] | None:
         """The tables that the `probe` rule needs to look into its model. None if it has no such model."""
         return None

@@ -12,6 +12,7 @@ from pipeline_steps.cache.digests import digest_of
 from pipeline_steps.config.decoding import DecodingSettings
 from pipeline_steps.config.training import TrainingSettings
 from pipeline_steps.config.unified import AbstracterDesign, Design, ExtractorDesign
+from pipeline_steps.errors import UserError
 from pipeline_steps.ranking.student import Student
 from pipeline_steps.summarizing.writer import Writer
 from pipeline_steps.systems.paths import Paths
@@ -26,6 +27,8 @@ class Unified(System):
     def load(model: str, settings: DecodingSettings, **options: Any) -> Writer:
         from pipeline_steps.summarizing.unified import UnifiedWriter
 
+        if "prompt" in options:
+            raise UserError(f"{model} was trained on documents alone. Remove the prompt.")
         return UnifiedWriter.load(Path(model), settings, options.get("extract", False))
 
     @staticmethod

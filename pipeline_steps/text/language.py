@@ -96,12 +96,20 @@ def check_language(texts: Iterable[str], language_code: str, where: str) -> None
 
 def require_english(text: str, where: str) -> None:
     """Raise `UserError` if one text, even a short one, is plainly in another language."""
-    words = _telling_words(_sample(text))
-    if finding := _other_script(words) or _other_language(words):
+    if finding := _foreign(text):
         raise UserError(
             f"{where} is not in English, the model's language: it {finding}. Translate it, or pass --any-language "
             "(any_language=True in Python) to go on, best with a model for that language."
         )
+
+
+def is_english(text: str) -> bool:
+    return not _foreign(text)
+
+
+def _foreign(text: str) -> str | None:
+    words = _telling_words(_sample(text))
+    return _other_script(words) or _other_language(words)
 
 
 def _sample(text: str) -> str:

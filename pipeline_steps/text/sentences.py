@@ -124,5 +124,11 @@ def one_sentence_a_line(text: str) -> str:
     return "\n".join(split_sentences(" ".join(text.split())))
 
 
+def sentences_and_items(text: str) -> Iterator[str]:
+    """For text whose lines mean something. An item of a list keeps its mark and its depth."""
+    for line in filter(str.strip, text.splitlines()):
+        yield from [line.rstrip()] if _LIST_MARK.match(line) else split_sentences(line)
+
+
 def sentences_as_summary(document: str, spans: Iterable[Mapping[str, int]]) -> str:
     return "\n".join(" ".join(document[span["start"] : span["end"]].split()) for span in spans)

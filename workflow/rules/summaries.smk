@@ -1,8 +1,10 @@
+from pipeline_steps.config.metrics import NliSettings
 from pipeline_steps.systems.kinds import file_of_kind
 from pipeline_steps.systems.ranked import final_training
 
 GUIDANCE = ("entities", "qa_pairs", "oracle_labels", "all_documents")
-FAITHFUL_CODE = ("summarizing.guard", "summarizing.support")
+FAITHFUL_CODE = ("summarizing.guard", "summarizing.support", "summarizing.vetting", "checking")
+FAITHFUL_MODELS = (NAME_TAGGER, NliSettings.model)
 reads = lambda name: shard(of_system(lambda system: [table for table in system.reads if table.startswith(name)]))
 trained_model = of_system(lambda system: files([final.path] if (final := final_training(system)) else []))
 is_faithful = lambda system: bool(system.decoding and system.decoding.faithful)
@@ -20,7 +22,7 @@ rule generate:
         tables=shard(of_system(lambda system: [table for table in system.reads if not table.startswith(GUIDANCE)])),
         all_documents=shard(of_system(lambda system: "documents" if "all_documents" in system.reads else None)),
         models=pretrained(
-            of_system(lambda system: [system.row.checkpoint, NAME_TAGGER if is_faithful(system) else None])
+            of_system(lambda system: [system.row.checkpoint, *(FAITHFUL_MODELS if is_faithful(system) else ())])
         ),
     output:
         "<results>/summaries{suffix}/{system}/{shard}.parquet",
