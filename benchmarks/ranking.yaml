@@ -13,7 +13,13 @@ custom_systems:
     settings: {ranking: {ranking_weight: 0, likelihood_weight: 1, training: {dropout: null}}}
   ranked_faithful: {base: baseline_ranked, settings: {decoding: {faithful: true}}}
 metrics: [rouge, nli, entities, copying, length, benchmarks/judges/tagged.py, benchmarks/judges/mnli.py]
-scoring: {baseline: baseline_longer}
+scoring: {baseline: baseline_longer, precision: fast}
+decoding: {precision: fast}
+ranking:
+  validation_documents: 20
+  candidates: {share: 0.45, samples: 5}
+  decoding: {beams: 2, precision: fast}
+  training: {epochs: 1, batch_size: 4}
 model: {max_source_tokens: 256}
 training: {epochs: 1, batch_size: 4}
 extractor: {epochs: 1, batch_size: 4}

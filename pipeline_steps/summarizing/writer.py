@@ -109,10 +109,8 @@ class Writer:
 def _whole_sentences(result: Row) -> Row:
     """Each once. Half a sentence can say what the whole does not; if it is all there is, it shows that it was cut."""
     *whole, last = result["summary"].split("\n")
-    if result.get("cut_off") and last and not ends_sentence(last):
-        lines = whole or [f"{last}..."]
-    else:
-        lines = [*whole, last]
+    is_cut = result.get("cut_off") and last and not ends_sentence(last)
+    lines = (whole or [f"{last}..."]) if is_cut else [*whole, last]
     return result | {"summary": "\n".join(dict.fromkeys(lines))}
 
 

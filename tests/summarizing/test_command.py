@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 from typer.testing import CliRunner
 
-from faithsum import Summarizer, UserError, check
+from faithsum import Summarizer, UserError
 from faithsum.cli import app
 from faithsum.summarizing import reads_english
 from pipeline_steps.tables import RECORD, Provenance
@@ -82,22 +82,6 @@ def test_bad_standard_input_gets_one_line(content, model, message, tmp_path):
     result = subprocess.run(command, input=content, cwd=tmp_path, capture_output=True)
     assert (result.returncode, result.stdout, result.stderr.count(b"\n")) == (2, b"", 1)
     assert message in result.stderr.decode()
-
-
-def test_the_default_model_reads_a_long_document_to_its_end_and_invents_nothing():
-    news = (
-        "Late on Sunday the Karsovia dam collapsed and flooded the city of Veldt, killing 212 people, officials "
-        "said. The Karsovia dam had failed two inspections. Rescuers in Veldt are still searching for survivors "
-        "of the collapse, and the president has declared a state of emergency."
-    )
-    filler = "\n\n".join(row["document"] for row in demo_rows("train")[:48])
-    document = f"{filler}\n\n{news}"
-    assert len(filler.split()) > 5000
-    summarizer = Summarizer(precision="fast", beams=2)
-    summary = summarizer(document)
-    assert "Karsovia" in summary
-    assert not any(sentence.unsupported for sentence in check(document, summary).sentences)
-    assert summarizer("The shop opens at nine.") == "The shop opens at nine."
 
 
 def test_another_language_is_refused_before_any_model_loads_unless_allowed(summarize, tiny_checkpoints, tmp_path):

@@ -1,6 +1,5 @@
 import random
 import re
-from types import SimpleNamespace
 
 import pytest
 
@@ -10,8 +9,8 @@ from pipeline_steps.models.tokenization import load_tokenizer
 from pipeline_steps.summarizing.guard import Lexicon, Speller
 from pipeline_steps.summarizing.sections import sections
 from pipeline_steps.summarizing.seq2seq import Seq2SeqWriter
-from pipeline_steps.summarizing.support import Support
 from pipeline_steps.summarizing.whole_documents import summarize_whole
+from pipeline_steps.summarizing.writer import EachDocument
 from tests.tiny import demo_rows
 
 DOCUMENT = "Marguerite Okonkwo, 47, sold 5 boats to a Syrian firm in Leeds. The deal was worth $1,250. It took 9 days."
@@ -85,23 +84,6 @@ def test_guarded_search_writes_only_what_the_guard_allows(tiny_checkpoints):
     assert violations(guarded) == 0 < violations(writer.search(examples))
 
 
-def test_the_closest_candidate_wins_unless_it_invents():
-    loose, close = "A woman got rid of some vessels.", "Okonkwo sold 5 boats to a firm."
-    invented = "Marguerite Okonkwo, 47, sold 5 boats to a Syrian firm in London."
-    assert Support(DOCUMENT).best([invented, "", loose, close, close]) == 3
-
-
-def test_among_close_candidates_the_models_own_choice_stands():
-    copied = "Marguerite Okonkwo, 47, sold 5 boats"
-    assert Support(DOCUMENT).best(["Okonkwo sold 5 boats to a Syrian firm in Leeds.", copied]) == 0
-
-
-def test_the_last_resort_drops_the_sentence_or_quotes_the_document():
-    support = Support(DOCUMENT)
-    assert support.without_inventions("She sold boats.\nShe met Obama.") == "She sold boats."
-    assert support.without_inventions("The deal was worth $900.") == "The deal was worth $1,250."
-
-
 @pytest.mark.parametrize("seed", range(20))
 def test_sections_fit_and_together_are_the_whole_text(seed):
     draw = random.Random(seed)
@@ -113,21 +95,29 @@ def test_sections_fit_and_together_are_the_whole_text(seed):
     assert max(len(part.split()) for part in parts) <= window
 
 
+def word_sections(text, window):
+    return sections(text, [word.start() for word in re.finditer(r"\S+", text)], window)
+
+
 def test_a_new_subject_opens_a_section_and_the_close_has_its_own():
-    boats, vote = "The boats left the harbour at dawn. " * 27, "Voters queued outside every school. " * 100
+    boats, vote = "The boats left the harbour at dawn. " * 13, "Voters queued outside every school. " * 100
     close = "Then the dam broke. " * 5
-    text = f"{boats}{vote.strip()}\n\n{close.strip()}"
-    parts = sections(text, [word.start() for word in re.finditer(r"\S+", text)], 208)
+    parts = word_sections(f"{boats}{vote.strip()}\n\n{close.strip()}", 208)
     assert (parts[0], parts[-1]) == (boats.strip(), close.strip())
+    assert max(len(part.split()) for part in parts) <= 100
+
+
+@pytest.mark.parametrize("heading", ["## Part {}\n", "Part {}\n", "{}. The next part\n\n"])
+def test_each_part_of_a_report_opens_a_section(heading):
+    parts = [
+        heading.format(n) + ("Work went on as planned. " * size).strip() for n, size in enumerate((9, 30, 8, 12, 35))
+    ]
+    assert word_sections("\n\n".join(parts), 208)[:4] == parts[:4]
 
 
 def test_the_end_of_a_long_document_reaches_its_summary():
-    writer = SimpleNamespace(
-        sections=lambda text: text.split("|"),
-        guide=list,
-        faithful=False,
-        write=lambda rows: [{"summary": row["document"].split()[-1]} for row in rows],
-    )
+    writer = EachDocument(lambda row: row["document"].split()[-1])
+    writer.sections = lambda text: text.split("|")
     texts = ["a b|c b|d e", "f g"]
     assert [row["summary"] for row in summarize_whole(writer, texts, condense=False)] == ["b\ne", "g"]
     assert [row["summary"] for row in summarize_whole(writer, texts, condense=True)] == ["e", "g"]

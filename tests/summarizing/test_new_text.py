@@ -18,8 +18,8 @@ class Says(Writer):
     def __init__(self, summary, cut_off):
         self.result = {"summary": summary, "cut_off": cut_off}
 
-    def write(self, rows):
-        return [self.result]
+    def best(self, examples, count):
+        return [[self.result]]
 
 
 @pytest.mark.parametrize(
@@ -32,7 +32,7 @@ class Says(Writer):
     ],
 )
 def test_a_summary_does_not_stop_in_mid_sentence(written, cut_off, expected):
-    assert summarize_whole(Says(written, cut_off), ["A text."], False)[0]["summary"] == expected
+    assert summarize_whole(Says(written, cut_off), [written], False)[0]["summary"] == expected
 
 
 @pytest.mark.parametrize(
