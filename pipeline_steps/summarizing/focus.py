@@ -15,7 +15,7 @@ _WORD = re.compile(r"[^\W_]+")
 _ASKING = frozenset(stems("s say said tell happen mention discuss regarding document text article summarize long"))
 _LEAST_WORDS = 160  # a model that is given less has nothing to leave out
 _MOST_PAIRS = 8
-_CONFIDENCE = 2.0  # twice a certain pair's, since one focus stands against all the rest of a document
+_CONFIDENCE = 4.0  # a certain pair's is 1. Less often misses the focus, and more makes a model repeat itself
 
 
 class Focus:
