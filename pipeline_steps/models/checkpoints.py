@@ -24,7 +24,7 @@ def load_pretrained(name: str | Path, without: Literal["encoder", "decoder"] | N
     family = read_config(name).model_type
     if family not in _FAMILIES:
         raise UserError(f'"{name}" is a {family} model. Name a BART, PEGASUS or T5 checkpoint.')
-    changes = {_T5_DEPTHS[without] if family == "t5" else f"{without}_layers": 0} if without else {}
+    changes: dict[str, Any] = {_T5_DEPTHS[without] if family == "t5" else f"{without}_layers": 0} if without else {}
     return AutoModelForSeq2SeqLM.from_pretrained(locate(str(name)), dtype=torch.float32, **changes)
 
 

@@ -1,4 +1,4 @@
-"""A BART or PEGASUS model as a student, with or without FES's layers."""
+"""A BART, PEGASUS or T5 model as a student, with or without FES's layers."""
 
 from pathlib import Path
 

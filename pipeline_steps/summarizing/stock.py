@@ -37,7 +37,7 @@ class StockWriter(WindowedWriter):
     def read(self, row: Row) -> Row:
         if "pairs" in row:
             raise self._cannot("steered by pairs")
-        text = row.get("running_text", row["document"])
+        text: str = row.get("running_text") or row["document"]
         window = self.reader.read(text)
         prompt = self.model.encode(self.prompt.replace(DOCUMENT, text[: window.end])) if self.prompt else window.tokens
         return {"document": row["document"], "source": window.tokens, "prompt": prompt}
