@@ -60,8 +60,8 @@ def suits_own_decoder(name: str) -> bool:
     file = "generation_config.json" if (folder / "generation_config.json").is_file() else "config.json"
     asked = GenerationConfig.from_pretrained(folder, file).to_diff_dict()
     ends = asked.pop("eos_token_id", None)
-    known = {name: value for name, value in asked.items() if name in vars(GenerationConfig()) and name not in _OBEYED}
-    unmet = [name for name, value in known.items() if value and not (name in _NEUTRAL_AT_ONE and value == 1)]
+    others = (asked.keys() & vars(GenerationConfig()).keys()) - _OBEYED
+    unmet = [name for name in others if asked[name] and not (name in _NEUTRAL_AT_ONE and asked[name] == 1)]
     return not unmet and not (isinstance(ends, list) and len(ends) > 1)
 
 

@@ -28,11 +28,11 @@ class Focus:
             raise UserError(f'The focus "{self.text}" names nothing to look for. Give a name, a topic or a question.')
 
     def lacking(self, text: str) -> list[str]:
-        """Its words that the text lacks, if that is most of them, or every name among them. Otherwise none."""
+        """Its words that the text lacks, if that is most of them, or the last word of a name. Otherwise none."""
         held = set(stems(text))
         missing = [word for term, word in self.words.items() if term not in held]
         if names := self.names:
-            return missing if set(names) <= set(missing) else []
+            return missing if names[-1] in missing else []
         return missing if 2 * len(missing) > len(self.words) else []
 
     @property

@@ -16,7 +16,8 @@ def summarize_whole(writer: Writer, texts: list[str], condense: bool, sentences:
     rows = [{"id": str(place), "document": part} for place, part in enumerate(chain.from_iterable(parts))]
     written = iter(writer.write(writer.guide(rows)))
     sections = [list(islice(written, len(of_text))) for of_text in parts]
-    results = list(map(_joined, sections))
+    extracts = "extracted" in dict(writer.columns)
+    results = [_joined(own, extracts) for own in sections]
     # Every round must shrink the text, or it would never end.
     again = [
         i for i, text in enumerate(texts) if condense and len(parts[i]) > 1 and len(results[i]["summary"]) < len(text)
@@ -24,7 +25,8 @@ def summarize_whole(writer: Writer, texts: list[str], condense: bool, sentences:
     if again:
         shorter = summarize_whole(writer, [results[index]["summary"].replace("\n", " ") for index in again], True)
         for index, result in zip(again, shorter, strict=True):
-            results[index]["summary"], sections[index] = result["summary"], [result]
+            if result["summary"]:  # it is empty if the sections' summaries missed the focus
+                results[index]["summary"], sections[index] = result["summary"], [result]
     for text, result, own in zip(texts, results, sections, strict=True):
         lines = [section["summary"].splitlines() for section in own]
         if focus and (missing := focus.lacking(text)):
@@ -60,8 +62,7 @@ def _at_most(count: int, sections: list[list[str]], text: str, focus: Focus | No
     return [line for line in priorities if line in kept]
 
 
-def _joined(results: list[Row]) -> Row:
+def _joined(results: list[Row], extracts: bool) -> Row:
     summary = "\n".join(dict.fromkeys(line for result in results for line in result["summary"].splitlines()))
     extracted = [sentence for result in results for sentence in result.get("extracted_sentences", ())]
-    has_extracted = any("extracted_sentences" in result for result in results)
-    return {"summary": summary, "extracted": extracted if has_extracted else None, "note": None}
+    return {"summary": summary, "extracted": extracted if extracts else None, "note": None}

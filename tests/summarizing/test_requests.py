@@ -22,6 +22,8 @@ FILLER = " ".join(f"The boats left the harbour on day {day}." for day in range(3
         ("Who pays for the bridge's repair?", []),
         ("Ben Okoro", ["Ben", "Okoro"]),
         ("What did Okoro say about the bridge?", ["Okoro"]),
+        ("Alice Okoro", ["Okoro"]),
+        ("Mrs Tarrow", []),
         ("WHO", ["WHO"]),
         ("school meals", ["school", "meals"]),
     ],
