@@ -70,12 +70,28 @@ def test_a_strong_contradiction_overrules(credulous, monkeypatch, in_context, by
     assert judged(monkeypatch, credulous, in_context, by_closest) == verdict
 
 
+def test_the_sources_alone_move_the_grade_and_never_the_verdict(credulous, monkeypatch):
+    judge, claim = SupportJudge(NliSettings(model=credulous), "fp32"), "Hill opened shops and prices rose."
+    [case] = Sources([DOCUMENT]).cases(claim)
+    assert case.spliced == "Ann Hill opened 5 shops. Prices rose later."
+    scores = []
+    for odds in (CONTRADICTED, ENTAILED):
+        readings = {case.spliced: Reading(*odds)}
+        monkeypatch.setattr(
+            judge.classifier, "read", lambda pairs, r=readings: [r.get(one, Reading(*NEUTRAL)) for one, _ in pairs]
+        )
+        [[verdict]] = judge.judge([(DOCUMENT, claim)])
+        assert (verdict.verdict, judge.supports([case])) == ("unsupported", [False])
+        scores.append(verdict.score)
+    assert scores[0] < scores[1]
+
+
 def test_the_score_is_graded_and_agrees_with_the_verdict():
     draw = random.Random(0)
     for _ in range(1000):
         lacking = [Mention(0, 1, "5", "number")] * (draw.random() < 0.2)
         text = "word " * draw.randrange(1, 30)
-        case = Case(Span(0, 1), text, "", None, [], lacking, draw.random(), draw.randrange(5), draw.random())
+        case = Case(Span(0, 1), text, "", None, "", [], lacking, draw.random(), draw.randrange(5), draw.random())
         support, contradiction = draw.uniform(-9, 8), draw.choice([draw.uniform(-9, 9), -math.inf])
         is_fitted = draw.random() < 0.5 and math.isfinite(contradiction)
         (score, verdict), (higher, _) = (
