@@ -52,7 +52,8 @@ def main(
     def examples(**tables: Path) -> Iterator[Row]:
         is_training = tables == tables_of(inputs, "train")
         ranked = with_candidates(_rows(**tables), read_rows(candidates))
-        for row, rivals in ranked if is_training else ((row, []) for row in validation):
+        for row, own in ranked if is_training else ((row, []) for row in validation):
+            rivals = own if settings.ranking_weight else []
             rewards = [reward(rival, row["summary"], settings) for rival in rivals]
             yield student.example(row, [one["summary"] for one in (row, *rivals)]) | {"rewards": rewards}
 
