@@ -19,9 +19,9 @@ ranking:
   validation_documents: 20
   candidates: {share: 0.45, samples: 5}
   decoding: {beams: 2, precision: fast}
-  training: {epochs: 1, batch_size: 4}
+  training: {epochs: 1, batch_size: 4, precision: fast}
 model: {max_source_tokens: 256}
-training: {epochs: 1, batch_size: 4}
-extractor: {epochs: 1, batch_size: 4}
-lm: {epochs: 1, batch_size: 4}
+training: {epochs: 1, batch_size: 4, precision: fast}
+extractor: {epochs: 1, batch_size: 4, precision: fast}
+lm: {epochs: 1, batch_size: 4, precision: fast}
 compute: {threads: 1, shard_size: 250}
