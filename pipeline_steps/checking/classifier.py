@@ -2,20 +2,18 @@
 
 import math
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 import torch
-from tokenizers import Encoding
+from tokenizers import Encoding, Tokenizer
 from torch import Tensor
-from transformers import AutoModelForSequenceClassification
 
 from pipeline_steps.batching import chunks, map_by_length
-from pipeline_steps.checking.pretrained import load_encoder, padded, window_size
 from pipeline_steps.config.precision import Precision
 from pipeline_steps.errors import UserError
-from pipeline_steps.models.deberta import UnpaddedDeberta, is_deberta_v3
-from pipeline_steps.models.linear import pack_linears
-from pipeline_steps.models.tokenization import load_tokenizer
+from pipeline_steps.hardware import best_device
+from pipeline_steps.hub import locate
+from pipeline_steps.models.deberta import UnpaddedDeberta, is_v3_classifier
 
 _SUPPORT_LABELS = ("correct", "consistent", "entailment", "entailed", "supported", "supports", "factual")
 _PAIRS_AT_ONCE = 4096  # an encoding is many times the size of its text
@@ -26,25 +24,34 @@ class Reading(NamedTuple):
     contradiction: float  # log-odds; minus infinity if the model has no such label
 
 
+class Network(Protocol):
+    labels: dict[int, str]
+    tokenizer: Tokenizer
+    window: int
+
+    def logits(self, batch: Sequence[Encoding]) -> Tensor:
+        """(pairs, labels)"""
+
+
+def load_network(name: str, precision: Precision) -> Network:
+    # Ours attends one sequence at a time, which would leave a GPU idle.
+    if best_device().type == "cpu" and is_v3_classifier(folder := locate(name)):
+        return UnpaddedDeberta(folder, precision)
+    from pipeline_steps.checking.pretrained import StockClassifier
+
+    return StockClassifier(name, precision)
+
+
 class SupportClassifier:
     def __init__(self, name: str, precision: Precision, label: str | None = None) -> None:
-        self.model = load_encoder(AutoModelForSequenceClassification, name, precision)
-        self.support = _label_index(name, self.model.config.id2label, label)
-        labels = {text.lower(): index for index, text in self.model.config.id2label.items()}
-        self.contradiction = labels.get("contradiction")
-        tokenizer = load_tokenizer(name)
-        self.window = min(window_size(self.model, tokenizer), 512)
-        self.room = self.window - tokenizer.num_special_tokens_to_add(pair=True)
-        self.filler = tokenizer.pad_token_id
-        self.segments = getattr(self.model.config, "type_vocab_size", 0) > 1
-        self.tokenizer = tokenizer.backend_tokenizer
+        self.network = load_network(name, precision)
+        self.support = _label_index(name, self.network.labels, label)
+        self.contradiction = {text.lower(): index for index, text in self.network.labels.items()}.get("contradiction")
+        self.tokenizer = self.network.tokenizer
         self.tokenizer.no_truncation()
         self.tokenizer.no_padding()
-        self.device = self.model.device
-        # It attends one sequence at a time, which leaves a GPU idle.
-        unpadded = is_deberta_v3(self.model.config) and self.device.type == "cpu"
-        self.unpadded = UnpaddedDeberta(self.model) if unpadded else None
-        pack_linears(self.model, precision)
+        self.room = min(self.network.window, 512) - self.tokenizer.num_special_tokens_to_add(is_pair=True)
+        self.tokens_per_pass = 1536 if best_device().type == "cpu" else 16384
 
     def log_odds(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
         return [reading.support for reading in self.read(pairs)]
@@ -56,7 +63,7 @@ class SupportClassifier:
             passages = self.tokenizer.encode_batch([passage for passage, _ in distinct], add_special_tokens=False)
             windows = list(map(self._windows, passages, (claim for _, claim in distinct)))
             inputs = [window for of_pair in windows for window in of_pair]
-            read = iter(map_by_length(self._judge, inputs, len, 16384 if self.device.type == "cuda" else 1536))
+            read = iter(map_by_length(self._judge, inputs, len, self.tokens_per_pass))
             for pair, of_pair in zip(distinct, windows, strict=True):
                 found[pair] = max([next(read) for _ in of_pair], key=lambda reading: reading.support)
         return [found[pair] for pair in pairs]
@@ -71,20 +78,8 @@ class SupportClassifier:
 
     @torch.inference_mode()
     def _judge(self, batch: list[Encoding]) -> list[Reading]:
-        logits = self._logits(batch).float().cpu()  # (pairs, labels)
+        logits = self.network.logits(batch).float().cpu()
         return list(map(Reading, _log_odds(logits, self.support), _log_odds(logits, self.contradiction)))
-
-    def _logits(self, batch: list[Encoding]) -> Tensor:
-        tokens = [pair.ids for pair in batch]
-        if self.unpadded:
-            return self.unpadded.logits(tokens)
-        inputs = {
-            "input_ids": padded(tokens, self.filler, self.device),
-            "attention_mask": padded([pair.attention_mask for pair in batch], 0, self.device),
-        }
-        if self.segments:
-            inputs["token_type_ids"] = padded([pair.type_ids for pair in batch], 0, self.device)
-        return self.model(**inputs).logits
 
 
 def _log_odds(logits: Tensor, label: int | None) -> list[float]:

@@ -4,7 +4,7 @@ from pipeline_steps.config.decoding import DecodingSettings
 from pipeline_steps.config.fields import section, setting
 from pipeline_steps.config.training import TrainingSettings
 
-_REWARD = {"rouge1": 0.5, "rouge2": 0.5, "nli": 0.2, "unsupported_entities": -0.2, "copy_rate": -0.1}
+_REWARD = {"rouge1": 0.5, "rouge2": 0.5, "nli": 0.25, "unsupported_entities": -0.2, "copy_rate": -0.02}
 
 
 @section
@@ -30,7 +30,7 @@ class RankingSettings:
     reward: dict[str, float] = setting(_REWARD, "A weight for any of the metrics' columns, each divided by 100.")
     brevity: float = setting(0.2, "The reward falls by this, times the share of the reference's length missed.", ge=0)
     ranking_weight: float = setting(1.0, "Weight of the ranking loss. At 0, only likelihood is trained further.", ge=0)
-    likelihood_weight: float = setting(0.1, "Weight of the reference's likelihood, per token.", ge=0)
+    likelihood_weight: float = setting(0.3, "Weight of the reference's likelihood, per token.", ge=0)
     validation_documents: int = setting(300, "How many are summarized to pick the checkpoint by its reward.", ge=1)
     candidates: CandidateSettings = setting(CandidateSettings(), "The summaries that are ranked.")
     decoding: DecodingSettings = setting(

@@ -93,7 +93,7 @@ def pack_linears(model: nn.Module, precision: Precision) -> None:
     """Ready a model for inference, after it has been moved to its device."""
     for name, child in model.named_children():
         if isinstance(child, nn.Linear):
-            setattr(model, name, _packed(child, product_dtype(precision, child.weight.device)))
+            setattr(model, name, packed_linear(child, precision))
         else:
             pack_linears(child, precision)
 
@@ -109,7 +109,8 @@ def _is_plain_cpu(device: torch.device) -> bool:
     return device.type == "cpu" and has_fbgemm() and not has_native_bf16(device)
 
 
-def _packed(linear: nn.Linear, dtype: torch.dtype) -> nn.Module:
+def packed_linear(linear: nn.Linear, precision: Precision) -> nn.Module:
+    dtype = product_dtype(precision, linear.weight.device)
     if dtype == torch.int8:
         return Int8Linear(linear) if linear.out_features > _FEW_OUTPUTS else PackedLinear(linear, torch.float32)
     if dtype == torch.float32 and _is_plain_cpu(linear.weight.device) and fits_half(linear.weight.detach()):

@@ -1,10 +1,17 @@
+import os
+import subprocess
+import sys
+
 import pytest
 import torch
 from transformers import AutoModelForSequenceClassification, AutoTokenizer
+from transformers.models.deberta_v2.modeling_deberta_v2 import make_log_bucket_position
 
 from faithsum.scoring import score
 from pipeline_steps.checking.classifier import Reading, SupportClassifier
+from pipeline_steps.checking.pretrained import StockClassifier
 from pipeline_steps.errors import UserError
+from pipeline_steps.models.deberta import UnpaddedDeberta, _buckets
 from tests.tiny import demo_rows
 
 TEXT = demo_rows("train")[0]["document"]
@@ -20,17 +27,38 @@ def test_equals_transformers(classifier, family):
         with torch.no_grad():
             expected.append(model(**tokenizer(*pair, return_tensors="pt")).logits.softmax(1)[0, 1:].logit().tolist())
     own = SupportClassifier(folder, "fp32")
-    assert (own.unpadded is not None) == (family == "deberta")
+    assert isinstance(own.network, UnpaddedDeberta) == (family == "deberta")
     assert own.read(pairs) == [pytest.approx(odds, abs=1e-4) for odds in expected]
-    own.unpadded = None  # as on a GPU
+    own.network = StockClassifier(folder, "fp32")  # as on a GPU
     assert own.log_odds(pairs) == pytest.approx([support for support, _ in expected], abs=1e-4)
 
 
-def test_the_padded_path_runs_in_bf16(classifier):
+def test_both_paths_run_in_bf16(classifier):
     folder, pairs = classifier(["neutral", "entailment", "contradiction"], "deberta"), [(TEXT[:90], "a"), ("b", "c")]
     exact, rounded = (SupportClassifier(folder, precision) for precision in ("fp32", "bf16"))
-    rounded.unpadded = None
-    assert rounded.log_odds(pairs) == pytest.approx(exact.log_odds(pairs), abs=0.3)
+    for network in (rounded.network, StockClassifier(folder, "bf16")):
+        rounded.network = network
+        assert rounded.log_odds(pairs) == pytest.approx(exact.log_odds(pairs), abs=0.3)
+
+
+def test_far_positions_share_the_rows_that_transformers_gives_them():
+    expected = make_log_bucket_position(torch.arange(-511, 512), 256, 512).long() + 256
+    assert _buckets(512, 256).tolist() == expected.clamp(0, 511).tolist()
+
+
+def test_a_control_token_in_a_text_stays_text(classifier):
+    own = SupportClassifier(classifier(["neutral", "entailment"], "deberta"), "fp32")
+    separator = own.tokenizer.token_to_id("[SEP]")
+    assert own.tokenizer.encode("a [SEP] b").ids.count(separator) == 1
+
+
+def test_the_check_command_starts_without_transformers(classifier, tmp_path):
+    (text := tmp_path / "text.txt").write_text(TEXT)
+    folder = classifier(["neutral", "entailment", "contradiction"], "deberta", always="entailment")
+    command = [sys.executable, "-X", "importtime", "-m", "faithsum", "check", text, text, "--model", folder]
+    finished = subprocess.run(command, capture_output=True, text=True, env=os.environ | {"CUDA_VISIBLE_DEVICES": ""})
+    assert "supported" in finished.stdout
+    assert " transformers" not in finished.stderr
 
 
 def test_a_long_document_is_read_to_its_end(classifier, monkeypatch):
