@@ -85,12 +85,12 @@ class Call:
         built_in = self.script.parent == PACKAGE / "steps"
         words = ["python", "-m", f"pipeline_steps.steps.{self.step}"] if built_in else ["python", str(self.script)]
         for name, value in self.settings.items():
-            words.append(f"{_option(name)}={value if isinstance(value, str) else json.dumps(value)}")
+            words.append(f"{option_of(name)}={value if isinstance(value, str) else json.dumps(value)}")
         lists: dict[str, Sequence[Any]] = {**self.inputs, **{name: [path] for name, path in self.outputs.items()}}
         lists |= {"models": self.models, "sources": self.sources, "code": self.code, "unused_code": self.unused_code}
         for name, values in (lists | {"run": [self.run]}).items():
             if any(values):
-                words += [_option(name), *map(str, values)]
+                words += [option_of(name), *map(str, values)]
         return shlex.join(words)
 
 
@@ -120,5 +120,5 @@ def _as_keyed(setting: Any, contents: dict[Path, str]) -> Any:
     return contents.get(Path(setting), setting) if isinstance(setting, str) and setting else setting
 
 
-def _option(name: str) -> str:
+def option_of(name: str) -> str:
     return "--" + name.replace("_", "-")

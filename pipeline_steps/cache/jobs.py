@@ -11,7 +11,7 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from pipeline_steps.cache.call import Call, source_files
+from pipeline_steps.cache.call import Call, option_of, source_files
 from pipeline_steps.cache.digests import files_in, stamp_of
 from pipeline_steps.cache.pending import forced_mark, refusal_file
 from pipeline_steps.cache.store import Result
@@ -71,7 +71,7 @@ def in_run(call: Call, key: str) -> Iterator[None]:
 def alone(call: Call) -> Iterator[None]:
     read = [path for paths in call.inputs.values() for path in paths] + list(_named_in(call.settings))
     for name, output in call.outputs.items():
-        option = f"--{name.replace('_', '-')} {output}"
+        option = f"{option_of(name)} {output}"
         if output.exists() and not _was_written_by(call.step, output):
             raise UserError(f"{option} exists, and is not just what `{call.step}` wrote. Name a new path.")
         if any(path.resolve().is_relative_to(output.resolve()) for path in read):
