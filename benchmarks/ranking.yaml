@@ -10,7 +10,7 @@ custom_systems:
   # As many further steps as ranking takes, but of likelihood alone.
   baseline_longer:
     base: baseline_ranked
-    settings: {ranking: {ranking_weight: 0, likelihood_weight: 1, training: {dropout: null}}}
+    settings: {ranking: {ranking_weight: 0, likelihood_weight: 1, supported_only: false, training: {dropout: null}}}
   ranked_faithful: {base: baseline_ranked, settings: {decoding: {faithful: true}}}
 metrics: [rouge, nli, entities, copying, length, benchmarks/judges/tagged.py, benchmarks/judges/mnli.py]
 scoring: {baseline: baseline_longer, precision: fast}

@@ -21,6 +21,7 @@ def ranking_loss(scores: Tensor, rewards: Tensor, present: Tensor) -> Tensor:
 class RankedModel(nn.Module):
     """An example's `targets` are its reference and then its candidates, which have `rewards`.
 
+    The reference's tokens at the places `unlearned` have no loss.
     `network.target_log_probs(examples)` gives those of all the targets' tokens, end to end.
     """
 
@@ -33,9 +34,16 @@ class RankedModel(nn.Module):
         log_probs = self.network.target_log_probs(examples)  # type: ignore[operator]
         tokens = Packing([len(target) for example in examples for target in example["targets"]], log_probs.device)
         targets = Packing([len(example["targets"]) for example in examples], log_probs.device)
-        scores = targets.pad(tokens.pad(log_probs).sum(1) / tokens.mask.sum(1))
+        counted = torch.tensor([counts for example in examples for counts in _counted(example)]).to(log_probs)
+        scores = targets.pad(tokens.pad(log_probs * counted).sum(1) / tokens.mask.sum(1))
         rewards = targets.pad(torch.tensor([r for e in examples for r in (0, *e["rewards"])]).to(scores))
         ranking = ranking_loss(scores[:, 1:], rewards[:, 1:], targets.mask[:, 1:]).sum()
         likelihood = -scores[:, 0].sum()
         loss = self.ranking_weight * ranking + self.likelihood_weight * likelihood
         return {"loss": loss, "ranking_loss": ranking, "likelihood_loss": likelihood}
+
+
+def _counted(example: Row) -> list[bool]:
+    reference, *candidates = example["targets"]
+    unlearned = example.get("unlearned", ())
+    return [place not in unlearned for place in range(len(reference))] + [True] * sum(map(len, candidates))

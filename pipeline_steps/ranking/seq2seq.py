@@ -20,6 +20,10 @@ class Seq2SeqStudent:
         example = summarizer_example(require_guidance(row, self.network.settings), self.sources)
         return example | {"targets": [target_tokens(self.targets, summary) for summary in summaries]}
 
+    def places_of(self, text: str, start: int, end: int) -> range:
+        window = self.targets.read(text, is_document=False)
+        return range(*window.token_span({"start": start, "end": end})) if start < window.end else range(0)
+
     def save(self, folder: Path, ranking: Provenance) -> None:
         record = self.stored.record and ranked_record(self.stored.record, ranking)
         save_model(folder, self.network, self.stored.pretrained, self.name, record)

@@ -19,6 +19,10 @@ class Student(Protocol):
         """What the network takes for a document and its guidance, with these summaries as `targets`."""
         ...
 
+    def places_of(self, text: str, start: int, end: int) -> range:
+        """Where those characters of a `target_text` stand among its tokens."""
+        ...
+
     def save(self, folder: Path, ranking: Provenance) -> None:
         """A folder that its kind of system loads as it did the one that it came from."""
         ...

@@ -14,6 +14,7 @@ from pipeline_steps.locations import checkpoints_of
 from pipeline_steps.metrics.scorer import Scorer
 from pipeline_steps.models.ranked import RankedModel
 from pipeline_steps.ranking.candidates import with_candidates
+from pipeline_steps.ranking.references import unsupported_places
 from pipeline_steps.ranking.reward import reward
 from pipeline_steps.ranking.validation import RewardValidation
 from pipeline_steps.steps.runner import run_step
@@ -55,7 +56,9 @@ def main(
         for row, own in ranked if is_training else ((row, []) for row in validation):
             rivals = own if settings.ranking_weight else []
             rewards = [reward(rival, row["summary"], settings) for rival in rivals]
-            yield student.example(row, [one["summary"] for one in (row, *rivals)]) | {"rewards": rewards}
+            unlearned = unsupported_places(student, row) if settings.supported_only else []
+            example = student.example(row, [one["summary"] for one in (row, *rivals)])
+            yield example | {"rewards": rewards, "unlearned": unlearned}
 
     def save(folder: Path, _: Examples) -> None:
         student.save(folder, provenance)

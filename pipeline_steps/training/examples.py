@@ -17,6 +17,7 @@ _TYPES = {
     "source": _INTEGERS,
     "target": _INTEGERS,
     "targets": pa.list_(_INTEGERS),
+    "unlearned": _INTEGERS,
     "rewards": pa.list_(pa.float32()),
     "lm_probs": pa.list_(pa.float32()),
     "sentences": pa.list_(_INTEGERS),

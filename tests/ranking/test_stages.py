@@ -22,6 +22,8 @@ from pipeline_steps.metrics.examples import Example
 from pipeline_steps.metrics.scorer import Scorer
 from pipeline_steps.models.unified.folder import load_unified
 from pipeline_steps.planning.plan import Plan
+from pipeline_steps.ranking.references import unsupported_places
+from pipeline_steps.ranking.seq2seq import Seq2SeqStudent
 from pipeline_steps.ranking.unified import UnifiedStudent
 from pipeline_steps.tables import read_rows
 from tests.tiny import demo_rows
@@ -177,3 +179,12 @@ def test_seeds_and_sweeps_vary_a_ranked_system():
 def test_what_cannot_be_ranked_is_refused_before_any_job(row, message):
     with pytest.raises(UserError, match=message):
         Plan(load_config({"data": DATA, "systems": ["mine"], "custom_systems": {"mine": row}}))
+
+
+def test_the_unlearned_tokens_spell_what_the_document_lacks(results):
+    row = {"id": "a", "document": "Ann Hill paid 40 people.", "summary": "Ann Hill paid 75 people\nShe met Bo Lund"}
+    student = Seq2SeqStudent(str(results / "models" / "baseline_ranked"))
+    [tokens] = student.example(row, [row["summary"]])["targets"]
+    unlearned = [tokens[place] for place in unsupported_places(student, row)]
+    assert student.targets.tokenizer.decode(unlearned).split() == ["75", "Bo", "Lund"]
+    assert unsupported_places(UnifiedStudent(results / "models" / "joint"), row) == [3, 8, 9]

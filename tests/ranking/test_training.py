@@ -35,6 +35,13 @@ def test_the_loss_is_the_one_worked_out_by_hand():
     assert terms["loss"].item() == pytest.approx(2 * 3.7 / 3 + 0.6)
 
 
+def test_an_unlearned_token_of_the_reference_has_no_loss():
+    example = {"targets": [[-1.0, -8.0, -2.0], [-1.0, -1.0], [-0.5, -0.5]], "rewards": [0.3, 0.0], "unlearned": [1]}
+    terms = RankedModel(Given(), 1.0, 1.0)([example])
+    assert terms["likelihood_loss"].item() == pytest.approx(1)
+    assert terms["ranking_loss"].item() == pytest.approx(0.8)
+
+
 def test_equal_rewards_teach_nothing():
     present = torch.ones(1, 2, dtype=torch.bool)
     assert ranking_loss(torch.tensor([[-1.0, -5.0]]), torch.tensor([[0.3, 0.3]]), present).item() == 0
