@@ -1,5 +1,6 @@
 """Running models inside a user's program, whose settings are as they were afterwards."""
 
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 
@@ -10,7 +11,9 @@ from pipeline_steps.hardware import tuned_for_now
 
 @contextmanager
 def as_guest() -> Iterator[None]:
-    with nullcontext() if startup.is_our_process else _quiet_transformers(), tuned_for_now(), sharing_cores():
+    # Our own commands tell transformers to be quiet before it is imported, and `check` never imports it.
+    is_quiet = startup.is_our_process and "transformers" not in sys.modules
+    with nullcontext() if is_quiet else _quiet_transformers(), tuned_for_now(), sharing_cores():
         yield
 
 

@@ -4,7 +4,7 @@ from pipeline_steps.config.decoding import DecodingSettings
 from pipeline_steps.config.fields import section, setting
 from pipeline_steps.config.training import TrainingSettings
 
-_REWARD = {"rouge1": 0.5, "rouge2": 0.5, "nli": 0.25, "unsupported_entities": -0.2, "copy_rate": -0.02}
+_REWARD = {"rouge1": 1.0, "rouge2": 1.0, "nli": 0.5, "unsupported_entities": -0.4, "copy_rate": -0.02}
 
 
 @section
@@ -19,7 +19,7 @@ class CandidateSettings:
 class RankedTraining(TrainingSettings):
     epochs: float = setting(3, "Passes over the documents that have candidates, at most.", gt=0)
     batch_size: int = setting(8, "Documents per optimizer step, each with all its candidates.", ge=1)
-    learning_rate: float = setting(2e-5, "Peak rate of the pretrained layers.", gt=0)
+    learning_rate: float = setting(3e-5, "Peak rate of the pretrained layers.", gt=0)
     new_layers_learning_rate: float = setting(2e-5, "Peak rate of the other layers.", gt=0)
     label_smoothing: float = setting(0.0, "Not used in ranking.", ge=0, le=0)
     dropout: float | None = setting(0.0, "Every dropout rate. `null` keeps the model's own.", ge=0, lt=1)
@@ -30,7 +30,7 @@ class RankingSettings:
     reward: dict[str, float] = setting(_REWARD, "A weight for any of the metrics' columns, each divided by 100.")
     brevity: float = setting(0.2, "The reward falls by this, times the share of the reference's length missed.", ge=0)
     ranking_weight: float = setting(1.0, "Weight of the ranking loss. At 0, only likelihood is trained further.", ge=0)
-    likelihood_weight: float = setting(0.3, "Weight of the reference's likelihood, per token.", ge=0)
+    likelihood_weight: float = setting(0.2, "Weight of the reference's likelihood, per token.", ge=0)
     supported_only: bool = setting(True, "Do not learn a reference's names and numbers that its document lacks.")
     validation_documents: int = setting(300, "How many are summarized to pick the checkpoint by its reward.", ge=1)
     candidates: CandidateSettings = setting(CandidateSettings(), "The summaries that are ranked.")

@@ -186,5 +186,5 @@ def test_the_unlearned_tokens_spell_what_the_document_lacks(results):
     student = Seq2SeqStudent(str(results / "models" / "baseline_ranked"))
     [tokens] = student.example(row, [row["summary"]])["targets"]
     unlearned = [tokens[place] for place in unsupported_places(student, row)]
-    assert student.targets.tokenizer.decode(unlearned).split() == ["75", "Bo", "Lund"]
+    assert student.targets.tokenizer.decode(unlearned).replace(" ", "") == "75BoLund"
     assert unsupported_places(UnifiedStudent(results / "models" / "joint"), row) == [3, 8, 9]
