@@ -21,6 +21,7 @@ def map_searches(
     source_length: Callable[[T], int],
     model: Transformer,
     search: Search,
+    are_prompts: bool = False,
 ) -> list[R]:
     """Apply `function` to batches whose caches fit in memory."""
     bytes_per_token = 2 * len(model.decoder.layers) * model.width * model.dtype.itemsize
@@ -29,7 +30,7 @@ def map_searches(
         function,
         items,
         lambda item: source_length(item) + search.beams * search.max_length,
-        cache_budget(model.device) // bytes_per_token,
+        cache_budget(model.device, are_prompts) // bytes_per_token,
         max(1, most_beams // search.beams),
     )
 

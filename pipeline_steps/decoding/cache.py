@@ -1,12 +1,22 @@
 """A `Transformer`'s decoder, run one token at a time for beam search."""
 
+from collections.abc import Iterator
 from typing import Any, cast
 
 import torch
 from torch import Tensor, nn
 
 from pipeline_steps.models.attention import LONG_SEQUENCE, Attention, mask_to_bias
+from pipeline_steps.models.linear import apply_each
 from pipeline_steps.models.transformer import Encoded, SourceBias, Transformer
+
+_SWEEP_EVERY = 12  # steps
+
+
+def _keys_and_values(attentions: list[Attention], states: Tensor) -> Iterator[tuple[Attention, Tensor, Tensor]]:
+    """A layer at a time."""
+    projected = apply_each([layer for attention in attentions for layer in (attention.key, attention.value)], states)
+    return zip(attentions, projected, projected, strict=True)
 
 
 class Memory:
@@ -14,8 +24,11 @@ class Memory:
 
     def __init__(self, attentions: list[Attention], encoded: Encoded, bias: SourceBias | None = None) -> None:
         states, packing = encoded
-        self.keys = [a.split_heads(packing.pad(a.key(states))).contiguous() for a in attentions]
-        self.values = [a.split_heads(packing.pad(a.value(states))).contiguous() for a in attentions]
+        self.keys: list[Tensor] = []
+        self.values: list[Tensor] = []
+        for attention, keys, values in _keys_and_values(attentions, states):
+            self.keys.append(attention.split_heads(packing.pad(keys)).contiguous())
+            self.values.append(attention.split_heads(packing.pad(values)).contiguous())
         padding = mask_to_bias(packing.mask, self.keys[0].dtype)[None, :, None, None]
         self.bias = padding if bias is None else padding + bias[:, :, :, None].to(padding.dtype)
 
@@ -37,11 +50,8 @@ class UnpaddedMemory:
         self.documents: list[list[tuple[Tensor, Tensor, Tensor | None]]] = []
         for document, document_states in enumerate(states.split(packing.lengths)):
             self.documents.append([])
-            for layer, attention in enumerate(attentions):
-                keys, values = (
-                    attention.split_heads(attention.key(document_states)),
-                    attention.split_heads(attention.value(document_states)),
-                )
+            for layer, (attention, *projected) in enumerate(_keys_and_values(attentions, document_states)):
+                keys, values = map(attention.split_heads, projected)
                 added = None if bias is None else bias[layer, document, :, : len(document_states), None].to(keys.dtype)
                 self.documents[-1].append((keys.contiguous(), values.mT.contiguous(), added))
 
@@ -103,9 +113,21 @@ class CachedDecoder:
         return log_probs
 
     def _advance(self, tokens: Tensor, parents: Tensor) -> Tensor:
-        inherited = self.ancestry.take_along_dim(parents[..., None], 1)
-        self.ancestry = torch.cat([inherited, self.own_slot.expand(len(tokens), -1, -1)], -1)
+        self.ancestry = self.ancestry.take_along_dim(parents[..., None], 1)
+        # T5's bias goes by a slot's place, and a single beam leaves nothing behind.
+        if self.position % _SWEEP_EVERY == _SWEEP_EVERY - 1 and self.position_bias is None and self.beams > 1:
+            self._sweep()
+        self.ancestry = torch.cat([self.ancestry, self.own_slot.expand(len(tokens), -1, -1)], -1)
         return self._log_probs(tokens, tokens.new_full((1,), self.position))
+
+    def _sweep(self) -> None:
+        """Drop the slots that no beam descends from. Beams share most of their past, so that is most slots."""
+        is_dead = (self.ancestry < 0).all(1)
+        kept = is_dead.argsort(stable=True)[:, : int((~is_dead).sum(1).max())]
+        self.ancestry = self.ancestry.take_along_dim(kept[:, None], 2)
+        documents = torch.arange(len(kept), device=kept.device)[:, None]
+        for cache in (*self.keys, *self.values):
+            cache[:, :, : kept.shape[1]] = cache[documents, :, kept].transpose(1, 2)
 
     def _log_probs(self, tokens: Tensor, position: Tensor) -> Tensor:
         self.bias = self.ancestry[:, None]
@@ -116,13 +138,12 @@ class CachedDecoder:
         return self.model.logits(states).log_softmax(-1, dtype=torch.float32)
 
     def attend_self(self, layer: int, attention: Attention, states: Tensor) -> Tensor:
-        states = states.to(self.bias.dtype)  # once, for all three projections
-        keys = self._extended(self.keys[layer], attention.split_heads(attention.key(states)))
-        values = self._extended(self.values[layer], attention.split_heads(attention.value(states)))
-        return attention.output(attention.mix(attention.split_heads(attention.query(states)), keys, values, self.bias))
+        queries, keys, values = map(attention.split_heads, attention.project(states, states))
+        keys, values = self._extended(self.keys[layer], keys), self._extended(self.values[layer], values)
+        return attention.output(attention.mix(queries, keys, values, self.bias))
 
     def _extended(self, cache: Tensor, new: Tensor) -> Tensor:
-        filled = cache[:, :, : (self.position + 1) * self.beams]
+        filled = cache[:, :, : self.ancestry.shape[-1]]
         filled[:, :, -self.beams :] = new
         return filled
 
@@ -135,7 +156,7 @@ class CachedDecoder:
         return self.guidance.attend(layer, branch.attention, branch.norm(states))
 
     def keep(self, rows: list[int]) -> None:
-        filled = self.position * self.beams
+        filled = self.ancestry.shape[-1]
         self.keys, self.values = _keep(self.keys, rows, filled), _keep(self.values, rows, filled)
         self.ancestry = self.ancestry[rows]
         self.source.keep(rows)

@@ -26,6 +26,9 @@ def for_inference(model: M, precision: Precision) -> M:
         if product_dtype(precision, device) != torch.float32 and isinstance(transformer.head, nn.Linear):
             transformer.head = RefinedHead(transformer.head)
     pack_linears(model, precision)
+    if device.type == "cpu":
+        for parameter in model.parameters():
+            parameter.data = parameter.data.clone()  # or these few keep the checkpoint's whole file mapped
     return model
 
 
@@ -53,6 +56,8 @@ def documents_per_block() -> int:
     return 96 if best_device().type == "cpu" else 1024
 
 
-def cache_budget(device: torch.device) -> int:
-    """Bytes that one batch's keys and values may take."""
-    return 3 * 2**30 if device.type == "cpu" else gpu_memory(device) // 3
+def cache_budget(device: torch.device, are_prompts: bool = False) -> int:
+    """Bytes that one batch's keys and values may take. Short prompts are padded, and a few dozen keep a CPU busy."""
+    if device.type == "cpu":
+        return 2**28 if are_prompts else 3 * 2**30
+    return gpu_memory(device) // 3

@@ -52,7 +52,7 @@ class PromptedModel:
                 text = self.tokenizer.decode(tokens, skip_special_tokens=True).strip()
                 yield Completion(text, math.exp(score * len(tokens) ** (self.search.length_penalty - 1)), probability)
 
-        return map_searches(run, [self.encode(filling) for filling in fields], len, self.model, self.search)
+        return map_searches(run, list(map(self.encode, fields)), len, self.model, self.search, are_prompts=True)
 
     def encode(self, filling: dict[str, str]) -> list[int]:
         """The prompt's tokens. If they are too many, the context loses its end."""

@@ -4,13 +4,14 @@ from functools import cache
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import scaled_dot_product_attention
+from torch.nn.functional import pad, scaled_dot_product_attention
 
 from pipeline_steps.models.dropout import dropout
-from pipeline_steps.models.linear import linear
+from pipeline_steps.models.linear import apply_each, gains_from_onednn, linear
 from pipeline_steps.models.packing import Packing
 
 LONG_SEQUENCE = 192  # from about here on, a CPU is quicker with our own products than with the fused kernel
+_BIAS_COLUMNS = 8  # FlashAttention takes heads whose width is a multiple of this
 
 
 class Attention(nn.Module):
@@ -31,6 +32,13 @@ class Attention(nn.Module):
     def merge_heads(self, states: Tensor) -> Tensor:
         return states.transpose(-3, -2).flatten(-2)
 
+    def project(self, states: Tensor, memory: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        """Queries, keys and values."""
+        if memory is not states:
+            return self.query(states), self.key(memory), self.value(memory)
+        queries, keys, values = apply_each([self.query, self.key, self.value], states)
+        return queries, keys, values
+
     def mix(self, queries: Tensor, keys: Tensor, values: Tensor, bias: Tensor | None = None) -> Tensor:
         """Attention's weighted sum. Takes [batch, heads, positions, head width], and merges the heads."""
         rate = self.dropout_rate if self.training else 0.0
@@ -38,8 +46,8 @@ class Attention(nn.Module):
         def weigh(scores: Tensor, bias: Tensor | None) -> Tensor:
             return dropout((scores if bias is None else scores + bias).softmax(-1), rate, True)
 
-        # PyTorch's fused CPU kernel has no dropout, and is slow on long sequences.
-        if not queries.is_cpu or (not rate and keys.shape[-2] < LONG_SEQUENCE):
+        # PyTorch's fused CPU kernel has no dropout, and on long sequences it is slower than oneDNN's products.
+        if not queries.is_cpu or not (rate or (keys.shape[-2] >= LONG_SEQUENCE and gains_from_onednn(keys))):
             return self.merge_heads(scaled_dot_product_attention(queries, keys, values, bias, rate, scale=self.scale))
         queries = queries * self.scale
         if len(queries) > 1 or queries.shape[-2] < LONG_SEQUENCE:
@@ -56,14 +64,19 @@ class Attention(nn.Module):
         memory: Tensor,
         memory_packing: Packing,
         bias: Tensor | None = None,
+        causal: bool = False,
     ) -> Tensor:
         """Each sequence of `states` [tokens, width] attends to its own sequence of `memory`.
 
         `bias` [sequences or 1, heads or 1, longest or 1, longest memory] is added to the scores.
         """
-        projected = self.query(states), self.key(memory), self.value(memory)
-        if bias is None and _suits_flash(projected[0], self.heads) and all(packing.lengths + memory_packing.lengths):
-            return self.output(self._mix_flash(*projected, packing, memory_packing))
+        projected = self.project(states, memory)
+        is_by_key = bias is None or bias.shape[-2] == 1
+        if is_by_key and _suits_flash(projected[0], self.heads) and all(packing.lengths + memory_packing.lengths):
+            return self.output(self._mix_flash(*projected, packing, memory_packing, bias, causal))
+        if causal:
+            earlier = torch.ones(1, 1, packing.longest, packing.longest, dtype=torch.bool, device=states.device).tril()
+            bias = mask_to_bias(earlier, torch.float32) + (0 if bias is None else bias)
         mix = self._mix_each if states.is_cpu else self._mix_padded
         bias = None if bias is None else bias.to(projected[0].dtype)
         return self.output(mix(*projected, packing, memory_packing, bias))
@@ -87,13 +100,30 @@ class Attention(nn.Module):
             mixed.append(self.mix(query, key, value, cropped)[0])
         return torch.cat(mixed)
 
-    def _mix_flash(self, queries: Tensor, keys: Tensor, values: Tensor, packing: Packing, memory: Packing) -> Tensor:
+    def _mix_flash(
+        self,
+        queries: Tensor,
+        keys: Tensor,
+        values: Tensor,
+        packing: Packing,
+        memory: Packing,
+        bias: Tensor | None,
+        causal: bool,
+    ) -> Tensor:
         """One call and no padding. PyTorch's public `varlen_attn` calls this operator too, but offers no dropout."""
-        parts = (part.unflatten(-1, (self.heads, -1)) for part in (queries, keys, values))
+        queries, keys, values = (part.unflatten(-1, (self.heads, -1)) for part in (queries, keys, values))
+        width = values.shape[-1]
+        if bias is not None:
+            # The operator takes no bias. So each key carries its own in further columns, which every query averages.
+            by_key = memory.unpad(bias[:, :, 0].mT.expand(len(memory.lengths), -1, self.heads)) / self.scale
+            keys = torch.cat([keys, by_key.to(keys.dtype)[..., None].expand(-1, -1, _BIAS_COLUMNS)], -1)
+            queries, values = pad(queries, (0, _BIAS_COLUMNS), value=1 / _BIAS_COLUMNS), pad(values, (0, _BIAS_COLUMNS))
         layout = packing.bounds, memory.bounds, packing.longest, memory.longest
         rate = self.dropout_rate if self.training else 0.0
-        mixed, *_ = torch.ops.aten._flash_attention_forward(*parts, *layout, rate, False, False, scale=self.scale)
-        return mixed.flatten(-2)
+        mixed, *_ = torch.ops.aten._flash_attention_forward(
+            queries, keys, values, *layout, rate, causal, False, scale=self.scale
+        )
+        return (mixed if bias is None else mixed[..., :width]).flatten(-2)
 
     def _mix_padded(
         self,

@@ -1,5 +1,6 @@
 """Reading Hugging Face checkpoints into our `Transformer`, which shares their parameters."""
 
+import copy
 from pathlib import Path
 from typing import Any, Literal
 
@@ -79,7 +80,10 @@ class _RelativePositions(nn.Module):
     def __init__(self, attention: Any) -> None:
         super().__init__()
         self.table = attention.relative_attention_bias
-        self.compute = attention.compute_bias
+        # A copy without the projections, which would keep the checkpoint's whole file in memory once they are packed.
+        bare = copy.copy(attention)
+        bare._modules = {"relative_attention_bias": self.table}
+        self.compute = bare.compute_bias
 
     def forward(self, length: int) -> Tensor:
         return self.compute(length, length).contiguous()

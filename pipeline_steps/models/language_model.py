@@ -20,4 +20,4 @@ class LanguageModel(nn.Module):
 
     def forward(self, examples: list[Row]) -> dict[str, Tensor]:
         log_probs = self.log_probs([example["target"] for example in examples])
-        return {"loss": -log_probs.sum(), "tokens": log_probs.new_tensor(len(log_probs))}
+        return {"loss": -log_probs.sum(), "tokens": log_probs.new_full((), len(log_probs))}

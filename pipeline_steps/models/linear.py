@@ -3,6 +3,9 @@
 The operators are those that `torch.compile` emits; calling them directly spares users a compiler.
 """
 
+import warnings
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from typing import Any
 
@@ -13,7 +16,14 @@ from torch.nn import functional
 from pipeline_steps.config.precision import Precision
 from pipeline_steps.cores import fit_threads
 from pipeline_steps.hardware import has_native_bf16, resolve_dtype
-from pipeline_steps.models.narrow_linear import HalfLinear, Int8Linear, fits_half, has_fbgemm, multiplies_int8
+from pipeline_steps.models.narrow_linear import (
+    HalfLinear,
+    Int8Linear,
+    RotatedRows,
+    fits_half,
+    has_fbgemm,
+    multiplies_int8,
+)
 
 _OPERATORS = ("_linear_pointwise", "_reorder_linear_weight", "_is_mkldnn_bf16_supported")
 _FEW_OUTPUTS = 16  # such a layer is a classifier's, and costs no time
@@ -51,11 +61,14 @@ class _Product(torch.autograd.Function):
         return _multiply(gradient, weight.t()), _multiply(rows.t(), input_rows.t()), bias_gradient
 
 
+def gains_from_onednn(weight: Tensor) -> bool:
+    """With AVX2 alone, oneDNN gains only on weights that were packed for it."""
+    return _on_onednn(weight) and torch.backends.cpu.get_cpu_capability() != "AVX2"
+
+
 def linear(inputs: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
     """`inputs @ weight.T + bias`, with gradients."""
-    # With AVX2 alone, oneDNN gains only on weights that were packed for it.
-    gains = _on_onednn(weight) and torch.backends.cpu.get_cpu_capability() != "AVX2"
-    if not inputs.numel() or not gains or torch.is_autocast_enabled("cpu"):
+    if not inputs.numel() or not gains_from_onednn(weight) or torch.is_autocast_enabled("cpu"):
         return functional.linear(inputs, weight, bias)
     return _Product.apply(inputs, weight, bias) if torch.is_grad_enabled() else _multiply(inputs, weight, bias)
 
@@ -83,6 +96,16 @@ class PackedLinear(nn.Module):
         return (_multiply if self.weight.is_mkldnn else functional.linear)(inputs, self.weight, self.bias)
 
 
+def apply_each(layers: Sequence[Callable[[Any], Tensor]], inputs: Tensor) -> Iterator[Tensor]:
+    """Several linear layers' outputs for the same inputs, which are rotated or rounded for them only once."""
+    ready: Tensor | RotatedRows = inputs
+    if all(isinstance(layer, Int8Linear) for layer in layers):
+        ready = RotatedRows(inputs)
+    elif isinstance(layers[0], PackedLinear):
+        ready = inputs.to(layers[0].dtype)
+    return (layer(ready) for layer in layers)
+
+
 def speed_up_linears(model: nn.Module) -> None:
     for module in model.modules():
         if type(module) is nn.Linear:
@@ -90,12 +113,22 @@ def speed_up_linears(model: nn.Module) -> None:
 
 
 def pack_linears(model: nn.Module, precision: Precision) -> None:
-    """Ready a model for inference, after it has been moved to its device."""
-    for name, child in model.named_children():
-        if isinstance(child, nn.Linear):
-            setattr(model, name, packed_linear(child, precision))
-        else:
-            pack_linears(child, precision)
+    """Ready a model for inference, after it has been moved to its device. One layer's packing uses one core."""
+    places = [
+        (parent, name)
+        for parent in model.modules()
+        for name, child in parent.named_children()
+        if isinstance(child, nn.Linear)
+    ]
+
+    def pack(place: tuple[nn.Module, str]) -> None:
+        setattr(*place, packed_linear(getattr(*place), precision))
+
+    # The workers would otherwise leave their own thread count and warning filters to the process.
+    threads = torch.get_num_threads()
+    with warnings.catch_warnings(action="ignore"), ThreadPoolExecutor(threads, "", torch.set_num_threads, (1,)) as pool:
+        list(pool.map(pack, places))
+    torch.set_num_threads(threads)
 
 
 def product_dtype(precision: Precision, device: torch.device) -> torch.dtype:

@@ -40,14 +40,6 @@ class _Narrow(nn.Module):
         self.weight = torch.empty(0)  # models read their number format from it
         self.bias = torch.zeros(linear.out_features) if linear.bias is None else linear.bias.detach().clone()
 
-    def forward(self, inputs: Tensor) -> Tensor:
-        fit_threads()
-        rows = inputs.reshape(-1, inputs.shape[-1])
-        return (self._multiply(rows) if len(rows) else self.bias[None][:0]).view(*inputs.shape[:-1], len(self.bias))
-
-    def _multiply(self, rows: Tensor) -> Tensor:
-        raise NotImplementedError
-
 
 class HalfLinear(_Narrow):
     """Only the storage is fp16: products and sums are fp32."""
@@ -56,36 +48,43 @@ class HalfLinear(_Narrow):
         super().__init__(linear)
         self.packed = torch.ops.quantized.linear_prepack_fp16(linear.weight.detach(), self.bias)
 
-    def _multiply(self, rows: Tensor) -> Tensor:
-        return torch.ops.quantized.linear_dynamic_fp16(rows, self.packed)
+    def forward(self, inputs: Tensor) -> Tensor:
+        fit_threads()
+        rows = inputs.reshape(-1, inputs.shape[-1])
+        products = torch.ops.quantized.linear_dynamic_fp16(rows, self.packed) if len(rows) else self.bias[None][:0]
+        return products.view(*inputs.shape[:-1], len(self.bias))
 
 
-class Int8Linear(_Narrow):
+class RotatedRows:
     """A few features of a Transformer are huge, and would leave the others no bits. Rotating the inputs and the
     weights alike spreads them out and leaves the product as it was. Each row has its own scale, so a result does not
     depend on what else is in the batch.
     """
 
+    def __init__(self, inputs: Tensor) -> None:
+        *self.shape, width = inputs.shape
+        rotation = _hadamard(math.gcd(width, _BLOCK))
+        rows = (inputs.reshape(-1, len(rotation)) @ rotation).view(-1, width)
+        self.scales = torch.maximum(rows.amax(1, True), rows.amin(1, True).neg_()).clamp_min_(1e-20)
+        self.rows = rows.div_(self.scales)  # from -1 to 1
+
+
+class Int8Linear(_Narrow):
     def __init__(self, linear: nn.Linear) -> None:
         super().__init__(linear)
-        self.rotation = _hadamard(math.gcd(linear.in_features, _BLOCK))
-        weight, scales = self._rotated(linear.weight.detach())
+        weight = RotatedRows(linear.weight.detach())
         # AVX2 adds pairs of products in 16 bits, which weights of 7 bits cannot overflow.
-        steps, zeros = scales[:, 0].double() / 63, torch.zeros(len(scales), dtype=torch.long)
+        steps, zeros = weight.scales[:, 0].double() / 63, torch.zeros(linear.out_features, dtype=torch.long)
         with warnings.catch_warnings(action="ignore"):
-            rounded = torch.quantize_per_channel(weight, steps, zeros, 0, torch.qint8)
+            rounded = torch.quantize_per_channel(weight.rows.mul_(weight.scales), steps, zeros, 0, torch.qint8)
         self.packed = torch.ops.quantized.linear_prepack(rounded, None)
 
-    def _multiply(self, rows: Tensor) -> Tensor:
-        rows, scales = self._rotated(rows)
+    def forward(self, inputs: Tensor | RotatedRows) -> Tensor:
+        fit_threads()
+        ready = inputs if isinstance(inputs, RotatedRows) else RotatedRows(inputs)
         multiply = torch.ops.quantized.linear_with_input_q_dq_qweight_dq_output_fp32
-        products = multiply(rows.div_(scales), 1 / 127, 128, self.packed)
-        return torch.addcmul(self.bias, products, scales, out=products)
-
-    def _rotated(self, rows: Tensor) -> tuple[Tensor, Tensor]:
-        """With the largest size in each."""
-        rotated = (rows.reshape(-1, len(self.rotation)) @ self.rotation).view_as(rows)
-        return rotated, rotated.abs().amax(1, keepdim=True).clamp_min_(1e-20)
+        products = multiply(ready.rows, 1 / 127, 128, self.packed) if len(ready.rows) else self.bias[None][:0]
+        return torch.addcmul(self.bias, products, ready.scales, out=products).view(*ready.shape, len(self.bias))
 
 
 @cache

@@ -1,11 +1,13 @@
 """A backbone with the parts of FES that its settings ask for. With none, it is the baseline."""
 
+import numpy as np
 from torch import Tensor, nn
 
 from pipeline_steps.config.model import FesSettings
 from pipeline_steps.models.fes.layers import FesLayers
 from pipeline_steps.models.fes.losses import margin_loss
 from pipeline_steps.models.likelihood import summary_loss, token_log_probs
+from pipeline_steps.models.packing import to_device
 from pipeline_steps.models.transformer import Encoded, Transformer
 from pipeline_steps.tables import Row
 
@@ -43,10 +45,10 @@ class SummarizerModel(nn.Module):
         logits, terms = self.teacher_force(examples)
         log_probs, mean_log_probs = token_log_probs(logits, [example["target"] for example in examples])
         terms["summary_loss"] = summary_loss(log_probs, mean_log_probs, self.label_smoothing * self.training)
-        terms["tokens"] = log_probs.new_tensor(len(log_probs))
+        terms["tokens"] = log_probs.new_full((), len(log_probs))
         if self.settings.margin_weight:
-            lm_probs = log_probs.new_tensor([p for example in examples for p in example["lm_probs"]])
-            terms["margin_loss"] = margin_loss(log_probs.exp(), lm_probs)
+            lm_probs = np.array([p for example in examples for p in example["lm_probs"]], dtype=np.float32)
+            terms["margin_loss"] = margin_loss(log_probs.exp(), to_device(lm_probs, log_probs.device))
         weights = {
             "answer_loss": self.settings.answer_weight,
             "alignment_loss": self.settings.alignment_weight,

@@ -1,14 +1,17 @@
 """The encoder-decoder behind BART, PEGASUS and T5. `checkpoints.py` fills it with pretrained weights."""
 
 from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 from typing import Protocol
 
 import torch
 from torch import Tensor, nn
 from torch.utils.checkpoint import checkpoint
 
-from pipeline_steps.models.attention import Attention, mask_to_bias
+from pipeline_steps.models.attention import Attention
 from pipeline_steps.models.dropout import dropout
+from pipeline_steps.models.linear import apply_each
+from pipeline_steps.models.mixed_precision import narrowed, normalized, trains_in_bf16, weights_in_bf16
 from pipeline_steps.models.packing import Packing, pack
 
 Encoded = tuple[Tensor, Packing]
@@ -41,9 +44,8 @@ class FeedForward(nn.Module):
         self.up, self.down, self.gate, self.activation, self.dropout_rate = up, down, gate, activation, rate
 
     def forward(self, states: Tensor) -> Tensor:
-        hidden = self.activation(self.up(states))
-        if self.gate is not None:
-            hidden = hidden * self.gate(states)
+        hidden, *gates = apply_each([self.up] if self.gate is None else [self.up, self.gate], states)
+        hidden = self.activation(hidden) * gates[0] if gates else self.activation(hidden)
         return self.down(dropout(hidden, self.dropout_rate, self.training))
 
 
@@ -55,9 +57,9 @@ class Residual(nn.Module):
         self.norm, self.pre_norm, self.dropout_rate = norm, pre_norm, dropout_rate
 
     def forward(self, states: Tensor, branch: Callable[[Tensor], Tensor]) -> Tensor:
-        update = branch(self.norm(states) if self.pre_norm else states)
+        update = branch(normalized(self.norm, states) if self.pre_norm else states)
         states = states + dropout(update, self.dropout_rate, self.training)
-        return states if self.pre_norm else self.norm(states)
+        return states if self.pre_norm else normalized(self.norm, states)
 
 
 class Layer(nn.Module):
@@ -69,12 +71,13 @@ class Layer(nn.Module):
         self.residuals = nn.ModuleList(residuals)
 
     def forward(self, index: int, states: Tensor, context: Context, guide: Guide | None) -> Tensor:
-        states = self.residuals[0](states, lambda x: context.attend_self(index, self.self_attention, x))
-        if guide is not None:
-            states = states + guide(index, states)
-        if (attention := self.source_attention) is not None:
-            states = self.residuals[1](states, lambda x: context.attend_source(index, attention, x))
-        return self.residuals[-1](states, self.feed_forward)
+        with weights_in_bf16(self) if trains_in_bf16(states) else nullcontext():
+            states = self.residuals[0](states, lambda x: context.attend_self(index, self.self_attention, x))
+            if guide is not None:
+                states = states + guide(index, states)
+            if (attention := self.source_attention) is not None:
+                states = self.residuals[1](states, lambda x: context.attend_source(index, attention, x))
+            return self.residuals[-1](states, self.feed_forward)
 
 
 class Embedding(nn.Module):
@@ -114,13 +117,13 @@ class Stack(nn.Module):
         self.recompute = False  # gradient checkpointing
 
     def forward(self, tokens: Tensor, positions: Tensor, context: Context, guide: Guide | None = None) -> Tensor:
-        states = self.embedding(tokens, positions)
+        states = narrowed(self.embedding(tokens, positions))
         for index, layer in enumerate(self.layers):
             if self.recompute and self.training:
                 states = checkpoint(layer, index, states, context, guide, use_reentrant=False)
             else:
                 states = layer(index, states, context, guide)
-        return self.final_norm(states)
+        return self.final_norm(states.float())
 
 
 class WholeSequences:
@@ -134,14 +137,13 @@ class WholeSequences:
         source: Encoded | None = None,
         source_bias: SourceBias | None = None,
     ) -> None:
-        self.packing, self.source, self.source_bias = packing, source, source_bias
+        self.packing, self.causal = packing, causal
+        self.source = None if source is None else (narrowed(source[0]), source[1])
+        self.source_bias = source_bias
         self.bias = None if stack.position_bias is None else stack.position_bias(packing.longest)
-        if causal:
-            earlier = torch.ones(1, 1, packing.longest, packing.longest, dtype=torch.bool, device=packing.device)
-            self.bias = mask_to_bias(earlier.tril(), torch.float32) + (0 if self.bias is None else self.bias)
 
     def attend_self(self, layer: int, attention: Attention, states: Tensor) -> Tensor:
-        return attention(states, self.packing, states, self.packing, self.bias)
+        return attention(states, self.packing, states, self.packing, self.bias, self.causal)
 
     def attend_source(self, layer: int, attention: Attention, states: Tensor) -> Tensor:
         if self.source is None:

@@ -5,6 +5,7 @@ from pipeline_steps.models.attention import Attention
 from pipeline_steps.models.checkpoints import adopt
 from pipeline_steps.models.dropout import dropout
 from pipeline_steps.models.linear import pack_linears, speed_up_linears
+from pipeline_steps.models.mixed_precision import weights_in_bf16
 from pipeline_steps.models.packing import Packing
 from pipeline_steps.models.tokenization import load_tokenizer
 from tests.tiny import FAMILIES, mixed_examples, tiny_model
@@ -16,9 +17,9 @@ def reference_logits(pretrained, examples):
     )
 
 
-def our_logits(model, examples):
+def our_logits(model, examples, source_bias=None):
     source = model.encode([example["source"] for example in examples])
-    return model.decode(model.shift_right([example["target"] for example in examples]), source)
+    return model.decode(model.shift_right([example["target"] for example in examples]), source, None, source_bias)
 
 
 @pytest.mark.parametrize("family", FAMILIES)
@@ -42,16 +43,33 @@ def test_logits_and_gradients_equal_those_of_transformers(family, as_on_a_gpu, m
 
 @pytest.mark.skipif(not torch.cuda.is_available(), reason="there is no GPU")
 @pytest.mark.parametrize("family", FAMILIES)
-def test_a_gpu_in_bf16_gives_the_logits_and_gradients_of_a_cpu(family):
+@pytest.mark.parametrize("steered_heads", [0, 1, 4])
+def test_a_gpu_in_bf16_gives_the_logits_and_gradients_of_a_cpu(family, steered_heads):
+    examples = mixed_examples()
+
     def run(device):
         model = adopt(tiny_model(family).to(device)).eval()
+        shape = len(model.decoder.layers), len(examples), steered_heads, max(len(e["source"]) for e in examples)
+        bias = (2 * torch.randn(shape, generator=torch.Generator().manual_seed(0))).to(device).requires_grad_()
         with torch.autocast("cuda", torch.bfloat16):
-            logits = our_logits(model, mixed_examples()).float()
+            logits = our_logits(model, examples, bias if steered_heads else None).float()
         logits.logsumexp(-1).mean().backward()
-        return logits.cpu(), torch.cat([p.grad.flatten() for p in model.parameters() if p.grad is not None]).cpu()
+        gradients = torch.cat([p.grad.flatten() for p in model.parameters() if p.grad is not None])
+        return [result.cpu() for result in (logits, gradients, bias.grad) if result is not None]
 
     for found, expected in zip(run("cuda"), run("cpu"), strict=True):
         assert (found - expected).norm() < 0.05 * expected.norm()
+
+
+def test_gradients_pass_through_bf16_copies_to_the_weights_that_were_used():
+    layers = torch.nn.ModuleList([torch.nn.Linear(3, 1), torch.nn.Linear(3, 1)])
+    weights, inputs = list(layers.parameters()), torch.tensor([1.0, 2.0, 0.5])
+    with weights_in_bf16(layers):
+        output = layers[0](inputs.bfloat16())
+    output.backward()
+    assert all(now is before for now, before in zip(layers.parameters(), weights, strict=True))
+    torch.testing.assert_close(layers[0].weight.grad, inputs[None])
+    assert layers[1].weight.grad is None
 
 
 @pytest.mark.parametrize("family", FAMILIES)

@@ -1,10 +1,11 @@
 """The QA task's head: which entity answers each question."""
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 
 from pipeline_steps.models.attention import Attention
-from pipeline_steps.models.packing import Packing
+from pipeline_steps.models.packing import Packing, to_device
 from pipeline_steps.models.transformer import Encoded
 
 
@@ -24,12 +25,16 @@ class AnswerSelector(nn.Module):
 
         Every entity attends to one question at a time: its graph node and its tokens.
         """
-        by_document = entities[0].split(entities[1].lengths)
-        candidates = torch.cat([by_document[owner] for owner in owners])
-        packing = Packing([entities[1].lengths[owner] for owner in owners], candidates.device)
-        words = self.norm(questions[0]).split(questions[1].lengths)
-        memory = torch.cat([part for pair in zip(question_nodes.split(1), words, strict=True) for part in pair])
-        memory_packing = Packing([length + 1 for length in questions[1].lengths], memory.device)
+        device = question_nodes.device
+        packing = Packing([entities[1].lengths[owner] for owner in owners], device)
+        by_document = np.split(np.arange(len(entities[0])), np.cumsum(entities[1].lengths))
+        candidates = entities[0].index_select(0, to_device(np.concatenate([by_document[i] for i in owners]), device))
+        numbers = np.arange(len(owners))
+        node_then_words = np.concatenate([numbers, numbers.repeat(questions[1].lengths)]).argsort(kind="stable")
+        memory = torch.cat([question_nodes, self.norm(questions[0])]).index_select(
+            0, to_device(node_then_words, device)
+        )
+        memory_packing = Packing([length + 1 for length in questions[1].lengths], device)
         asked = self.attention(candidates, packing, memory, memory_packing)
         logits = self.feed_forward(torch.cat([candidates, candidates * asked], -1))[:, 0].float()
         logits = packing.pad(logits).masked_fill(~packing.mask, -1e9)
