@@ -15,13 +15,15 @@ import yaml
 from pipeline_steps.steps.runner import run_step
 from tests.tiny import DEMO
 from tests.workflow.runs import ROOT, SNAKEMAKE
+from tests.workflow.warm import warm_environment
 
 DATA = {split: str(DEMO / f"{split}.jsonl") for split in ("train", "validation", "test")}
 
 
 def commands(folder, *arguments):
     command = [*SNAKEMAKE, *arguments, "--snakefile", ROOT / "Snakefile", "--dry-run", "--printshellcmds"]
-    result = subprocess.run(command, cwd=folder, text=True, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
+    streams = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+    result = subprocess.run(command, cwd=folder, env=warm_environment(), text=True, **streams)
     assert result.returncode == 0, result.stdout
     lines = (line.removeprefix("Shell command: ") for line in result.stdout.splitlines())
     return [shlex.split(line) for line in lines if line.startswith("python ")]

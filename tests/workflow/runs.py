@@ -15,6 +15,7 @@ import yaml
 
 from pipeline_steps.config.loading import overlay
 from tests.tiny import demo_rows
+from tests.workflow.warm import warm_environment
 
 ROOT = Path(__file__).parents[2]
 SNAKEMAKE = [sys.executable, "-m", "snakemake"]
@@ -81,13 +82,14 @@ class Run:
 
     def snakemake(self, *arguments, succeeds=True, cores=("--cores", "2")):
         command = [*SNAKEMAKE, *arguments, *cores]
-        result = subprocess.run(command, cwd=self.folder, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
+        streams = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+        result = subprocess.run(command, cwd=self.folder, env=warm_environment(), text=True, **streams)
         assert (result.returncode == 0) == succeeds, result.stdout
         return result.stdout
 
     def kill_when(self, condition, *arguments, may_end=False):
         """kill -9 for Snakemake and its jobs."""
-        quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+        quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL, "env": warm_environment()}
         command = [*SNAKEMAKE, *arguments, "--cores", "2"]
         with subprocess.Popen(command, cwd=self.folder, start_new_session=True, **quiet) as process:
             while not condition():

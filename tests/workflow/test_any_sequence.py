@@ -59,7 +59,7 @@ class World:
 
     def kill(self, draw):
         """During a run under other settings, which are then taken back."""
-        setting, deadline = draw.choice(SETTINGS[:4]), time.monotonic() + draw.uniform(1, 8)
+        setting, deadline = draw.choice(SETTINGS[:4]), time.monotonic() + draw.uniform(0.3, 3)
         self.state[setting] ^= 1
         self.write_config()
         self.run.kill_when(lambda: time.monotonic() > deadline, "metrics", may_end=True)
