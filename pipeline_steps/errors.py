@@ -17,3 +17,10 @@ def damaged(file: Path, cause: Exception, remedy: str) -> UserError:
 
 def first_line(error: BaseException) -> str:
     return str(error).strip().partition("\n")[0] or type(error).__name__
+
+
+def untrained(model: object, weight: str) -> UserError:
+    return UserError(
+        f'The model "{model}" has no weights for {weight}, so it was not trained for this metric. '
+        "Name another checkpoint."
+    )

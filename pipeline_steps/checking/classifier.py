@@ -51,7 +51,7 @@ class SupportClassifier:
         self.tokenizer.no_truncation()
         self.tokenizer.no_padding()
         self.room = min(self.network.window, 512) - self.tokenizer.num_special_tokens_to_add(is_pair=True)
-        self.tokens_per_pass = 1536 if best_device().type == "cpu" else 16384
+        self.tokens_per_pass = 768 if best_device().type == "cpu" else 16384
 
     def log_odds(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
         return [reading.support for reading in self.read(pairs)]

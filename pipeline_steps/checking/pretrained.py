@@ -11,7 +11,7 @@ from transformers import AutoConfig, AutoModelForSequenceClassification
 from transformers.utils import logging
 
 from pipeline_steps.config.precision import Precision
-from pipeline_steps.errors import UserError, first_line
+from pipeline_steps.errors import UserError, first_line, untrained
 from pipeline_steps.hardware import best_device, resolve_dtype
 from pipeline_steps.hub import locate
 from pipeline_steps.models.linear import pack_linears
@@ -42,10 +42,7 @@ def load_encoder(kind: Any, name: str, precision: Precision, **changes: Any) -> 
         raise UserError(f'The model "{name}" does not suit this metric: {first_line(error)}') from error
     # Masked language models are saved without a pooler, which a bare encoder's token vectors do not use.
     if missing := sorted(key for key in report["missing_keys"] if not key.startswith("pooler.")):
-        raise UserError(
-            f'The model "{name}" has no weights for {missing[0]}, so it was not trained for this metric. '
-            "Name another checkpoint."
-        )
+        raise untrained(name, missing[0])
     return model.to(device).eval()
 
 

@@ -20,8 +20,9 @@ from torch import Tensor, nn
 from torch.nn.functional import gelu, layer_norm, linear, scaled_dot_product_attention
 
 from pipeline_steps.config.precision import Precision
+from pipeline_steps.errors import untrained
 from pipeline_steps.hardware import resolve_dtype
-from pipeline_steps.models.linear import packed_linear
+from pipeline_steps.models.linear import apply_each, packed_linear
 from pipeline_steps.models.tokenization import read_tokenizer_file
 
 _V3 = {"model_type": "deberta-v2", "relative_attention": True, "share_att_key": True, "position_biased_input": False}
@@ -80,8 +81,13 @@ class UnpaddedDeberta:
         self.dtype = resolve_dtype(precision, _CPU)
         stored = load_file(folder / "model.safetensors")
 
+        def tensor(name: str) -> Tensor:
+            if name not in stored:
+                raise untrained(folder, name)
+            return stored[name]
+
         def weights(name: str) -> dict[str, Tensor]:
-            return {part: stored[f"{name}.{part}"].to(self.dtype) for part in ("weight", "bias")}
+            return {part: tensor(f"{name}.{part}").to(self.dtype) for part in ("weight", "bias")}
 
         def norm(name: str) -> Function:
             shape, epsilon = (config["hidden_size"],), config["layer_norm_eps"]
@@ -93,13 +99,13 @@ class UnpaddedDeberta:
             layer.load_state_dict(own, assign=True)
             return packed_linear(layer, precision)
 
-        table = norm("deberta.encoder")(stored["deberta.encoder.rel_embeddings.weight"].to(self.dtype))
+        table = norm("deberta.encoder")(tensor("deberta.encoder.rel_embeddings.weight").to(self.dtype))
         rows = _buckets(self.window, config["position_buckets"])
 
         def far(name: str, order: Tensor) -> Tensor:
             return self._by_head(linear(table, **weights(name))[order] * self.scale).contiguous()
 
-        self.words = stored["deberta.embeddings.word_embeddings.weight"]  # most of the weights, so left in the file
+        self.words = tensor("deberta.embeddings.word_embeddings.weight")  # most of the weights, so left in the file
         self.word_norm, self.pooler, self.head = norm("deberta.embeddings"), dense("pooler.dense"), dense("classifier")
         self.layers = [
             _Layer(
@@ -122,7 +128,7 @@ class UnpaddedDeberta:
         lengths, tokens = list(map(len, batch)), list(chain.from_iterable(pair.ids for pair in batch))
         hidden = self.word_norm(self.words[tokens].to(self.dtype))  # (all tokens, width)
         for layer in self.layers:
-            keys, values = layer.key(hidden).split(lengths), layer.value(hidden).split(lengths)
+            keys, values = (part.split(lengths) for part in apply_each([layer.key, layer.value], hidden))
             if layer is self.layers[-1]:
                 hidden, lengths = hidden[[0, *accumulate(lengths[:-1])]], [1] * len(lengths)
             sequences = zip(layer.query(hidden).split(lengths), keys, values, strict=True)

@@ -31,11 +31,10 @@ def main(
     passed_on = [name for name in SYSTEM_COLUMNS if name in present]
     marks = ["cut_off"] if "cut_off" in present else []
     rows, originals = tee(join_rows(_sources(documents), read_rows(summaries, ["id", "summary", *passed_on, *marks])))
-    counted = chain.from_iterable(in_blocks(rows, 1, count_rows(documents)))
-    examples = (Example(r["id"], r["summary"] or "", r["references"], r["document"]) for r in counted)
+    examples = (Example(r["id"], r["summary"] or "", r["references"], r["document"]) for r in rows)
     scored = (row | scores | _marks(row) for row, (_, scores) in zip(originals, scorer.score(examples), strict=True))
     schema = scores_schema([*scorer.columns, *passed_on, *marks, "is_document"], stand_ins(metrics, settings))
-    write_table(output, scored, schema, provenance)
+    write_table(output, chain.from_iterable(in_blocks(scored, 1, count_rows(documents))), schema, provenance)
 
 
 def _marks(row: Row) -> Row:

@@ -4,6 +4,7 @@ import sys
 
 import pytest
 import torch
+from safetensors.torch import load_file, save_file
 from transformers import AutoModelForSequenceClassification, AutoTokenizer
 from transformers.models.deberta_v2.modeling_deberta_v2 import make_log_bucket_position
 
@@ -99,3 +100,12 @@ def test_unclear_labels_and_untrained_heads_are_refused(classifier, tiny_checkpo
     assert SupportClassifier(folder, "fp32", "LABEL_1").log_odds([("a", "b")]) == pytest.approx([5])
     with pytest.raises(UserError, match="was not trained for this"):
         SupportClassifier(tiny_checkpoints["bert"], "fp32")
+
+
+@pytest.mark.parametrize("lost", ["classifier.bias", "deberta.embeddings.word_embeddings.weight"])
+def test_a_deberta_that_lacks_a_weight_is_refused(classifier, lost):
+    folder = classifier(["neutral", "entailment"], "deberta")
+    file = f"{folder}/model.safetensors"
+    save_file({name: weight.clone() for name, weight in load_file(file).items() if name != lost}, file)
+    with pytest.raises(UserError, match=f"no weights for {lost}"):
+        SupportClassifier(folder, "fp32")
