@@ -15,6 +15,9 @@ class ComputeSettings:
     save_every_minutes: float = setting(15, "How often training saves a checkpoint.", ge=0)
     training_gpus: int = setting(1, "GPUs of one node per training job.", ge=1)
     threads: int = setting(8, "Cores per job that runs a neural model; never more than `--cores`.", ge=1)
+    shard_threads: int | None = setting(
+        None, "The same for a job that does not train. With 1, each core works on its own job. Unset: `threads`.", ge=1
+    )
     account: str | None = setting(None, "Slurm account. Unset: your default.")
     cpu_partition: str = setting("cpu", "Slurm partition for jobs without a neural model.")
     gpu_partition: str = setting("gpu", "Slurm partition for training, QA generation, decoding and neural metrics.")

@@ -13,6 +13,7 @@ of_system, trains_on, trained_with = directives.of_system, directives.trains_on,
 compared, of_each, names_of = directives.compared, directives.of_each, directives.names_of
 
 CONFIG, COMPUTE = plan.config, plan.config.compute
+SHARD_THREADS = COMPUTE.shard_threads or COMPUTE.threads
 ENVIRONMENT = str(ASSETS / "envs" / "faithsum.yaml")
 # The spaCy pipeline that the rules for names and numbers use.
 NAME_TAGGER = DEFAULT_MODEL

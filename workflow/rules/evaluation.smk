@@ -25,7 +25,7 @@ rule score:
         system=one_of(plan.systems),
     conda:
         ENVIRONMENT
-    threads: COMPUTE.threads if METRICS_NEED.gpu else 1
+    threads: SHARD_THREADS if METRICS_NEED.gpu else 1
     resources:
         **(gpu_job if METRICS_NEED.gpu else cpu_job)(COMPUTE),
     params:

@@ -67,7 +67,7 @@ rule rank_answers:
         picker="|_random",
     conda:
         ENVIRONMENT
-    threads: COMPUTE.threads
+    threads: SHARD_THREADS
     resources:
         **gpu_job(COMPUTE),
     params:
@@ -96,7 +96,7 @@ rule qa_pairs:
         picker="|_oracle|_random",
     conda:
         ENVIRONMENT
-    threads: COMPUTE.threads
+    threads: SHARD_THREADS
     resources:
         **gpu_job(COMPUTE),
     params:
@@ -140,7 +140,7 @@ rule lm_probs:
         "<logs>/lm_probs{variant}/{split}/{shard}.log",
     conda:
         ENVIRONMENT
-    threads: COMPUTE.threads
+    threads: SHARD_THREADS
     resources:
         **gpu_job(COMPUTE),
     params:

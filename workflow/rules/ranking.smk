@@ -31,7 +31,7 @@ rule draft_candidates:
         ranked=RANKED,
     conda:
         ENVIRONMENT
-    threads: COMPUTE.threads
+    threads: SHARD_THREADS
     resources:
         **gpu_job(COMPUTE),
     params:
@@ -64,7 +64,7 @@ rule candidates:
         ranked=RANKED,
     conda:
         ENVIRONMENT
-    threads: of_system(lambda system: COMPUTE.threads if reward_needs(system).gpu else 1)
+    threads: of_system(lambda system: SHARD_THREADS if reward_needs(system).gpu else 1)
     resources:
         **either_job(COMPUTE, of_system(lambda system: reward_needs(system).gpu)),
     params:

@@ -32,7 +32,7 @@ rule generate:
         system=one_of(plan.systems),
     conda:
         ENVIRONMENT
-    threads: of_system(lambda system: COMPUTE.threads if system.uses_gpu else 1)
+    threads: of_system(lambda system: SHARD_THREADS if system.uses_gpu else 1)
     resources:
         **either_job(COMPUTE, of_system(lambda system: system.uses_gpu)),
     params:
@@ -69,7 +69,7 @@ rule probe:
         system=one_of(plan.systems),
     conda:
         ENVIRONMENT
-    threads: COMPUTE.threads
+    threads: SHARD_THREADS
     resources:
         **gpu_job(COMPUTE),
     params:
