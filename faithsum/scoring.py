@@ -14,6 +14,7 @@ from pipeline_steps.errors import UserError
 from pipeline_steps.metrics.catalog import find_metric, requirements, stand_ins
 from pipeline_steps.metrics.examples import Example
 from pipeline_steps.metrics.scorer import Scorer
+from pipeline_steps.progress import progress_bar
 from pipeline_steps.text.words import counted
 
 log = logging.getLogger(__name__)
@@ -71,13 +72,17 @@ def score(
     return score_examples(examples, Scorer(names, settings))
 
 
-def score_examples(examples: Iterable[Example], scorer: Scorer) -> Scores:
+def score_examples(examples: Sequence[Example], scorer: Scorer, shows_progress: bool = False) -> Scores:
+    rows: list[dict[str, Any]] = []
     with ExitStack() as stack:
         if requirements(scorer.metrics, scorer.settings).gpu:  # else torch is not even imported
             from faithsum.guest import as_guest
 
             stack.enter_context(as_guest())
-        rows: list[dict[str, Any]] = [{"id": example.id, **scores} for example, scores in scorer.score(examples)]
+        advance = stack.enter_context(progress_bar("documents", len(examples), shown=shows_progress))
+        for example, scores in scorer.score(examples):
+            rows.append({"id": example.id, **scores})
+            advance(1)
     _warn_of_unread_text(rows)
     means = {column: fmean([row[column] for row in rows]) for column in scorer.columns}
     return Scores(means, rows, stand_ins(scorer.metrics, scorer.settings), scorer.settings)

@@ -1,9 +1,7 @@
 """`faithsum score`"""
 
 import json
-from contextlib import closing
 from dataclasses import replace
-from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -16,8 +14,6 @@ from pipeline_steps.text.language import ANY_LANGUAGE_HELP
 
 if TYPE_CHECKING:
     from faithsum.scoring import Scores
-    from pipeline_steps.metrics.examples import Example
-    from pipeline_steps.metrics.scorer import Scorer
 
 # Not taken from the catalog, which every command would then import at its start.
 METRICS_HELP = (
@@ -49,7 +45,7 @@ def score(
     """Score any system's summaries, on a 0-100 scale."""
     from faithsum import score_files as files
     from faithsum.score_checks import require_models, require_texts
-    from faithsum.scoring import metric_names
+    from faithsum.scoring import metric_names, score_examples
     from pipeline_steps.metrics.catalog import DETAILS
     from pipeline_steps.metrics.scorer import Scorer
 
@@ -67,7 +63,7 @@ def score(
     require_models(names, settings)
 
     scorer = Scorer(names, settings)
-    results = {name: _with_progress(examples, scorer) for name, examples in systems.items()}
+    results = {name: score_examples(examples, scorer, shows_progress=True) for name, examples in systems.items()}
     scores = results["system"]
     if output:
         files.write_scores(output, scores, names)
@@ -84,14 +80,6 @@ def score(
         "stand_ins": {column: label for column, label in scores.stand_ins.items() if column in shown},
     }
     print(json.dumps({column: scores[column] for column in shown} | {k: v for k, v in extras.items() if v}))
-
-
-def _with_progress(examples: "list[Example]", scorer: "Scorer") -> "Scores":
-    from faithsum.scoring import score_examples
-    from pipeline_steps.progress import in_blocks
-
-    with closing(in_blocks(examples, 1, len(examples))) as blocks:
-        return score_examples(chain.from_iterable(blocks), scorer)
 
 
 def _estimates(results: "dict[str, Scores]", shown: list[str], seed: int) -> list[dict[str, Any]]:
