@@ -1,4 +1,4 @@
-"""Whether the quick beam search writes the same: fp32 against `generate`, and `fast` against fp32 by ROUGE."""
+"""Whether the quick beam search writes the same: fp32 against `generate`, and `fast` against fp32 by its scores."""
 
 from benchmarks.beam_search import ours, transformers
 from benchmarks.corpus import parser_with_corpus, read_documents
@@ -18,12 +18,13 @@ def main() -> None:
     sources = [reader.read(row["document"]).tokens for row in rows]
 
     found = {}
-    show("precision", "ROUGE-1", "ROUGE-2", "ROUGE-L", "equal to fp32")
+    show("precision", "ROUGE-1", "ROUGE-2", "ROUGE-L", "nli", "equal to fp32")
     for precision in ("fp32", "fast"):
         found[precision] = tokens = ours(options.model, precision)(sources)
-        scores = score(reader.tokenizer.batch_decode(tokens, True), [row["summary"] for row in rows])
+        texts = ([row[name] for row in rows] for name in ("summary", "document"))
+        scores = score(reader.tokenizer.batch_decode(tokens, True), *texts, metrics="rouge,nli")
         equal = sum(a == b for a, b in zip(tokens, found["fp32"], strict=True))
-        show(precision, *(scores[name] for name in ("rouge1", "rouge2", "rougeL")), f"{equal} of {len(rows)}")
+        show(precision, *(scores[name] for name in ("rouge1", "rouge2", "rougeL", "nli")), f"{equal} of {len(rows)}")
 
     expected = transformers(options.model, 4)(sources[: options.compared])
     differing = [(a, b) for a, b in zip(found["fp32"], expected, strict=False) if a != b]

@@ -54,8 +54,6 @@ def summarizer(model: str, faithful: bool, max_length: int | None) -> Call:
 
 
 def scorer(metric: str) -> Call:
-    """The Python API loads a metric's model for each call."""
-
     def score(rows: list[Row], _: Path) -> object:
         texts = ([row[name] for row in rows] for name in ("summary", "reference", "document"))
         return faithsum.score(*texts, metrics=metric, settings=STAND_INS)

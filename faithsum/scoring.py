@@ -4,6 +4,7 @@ import logging
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
+from functools import lru_cache
 from statistics import fmean
 from typing import Any, TypeVar
 
@@ -11,7 +12,7 @@ from faithsum.score_checks import require_models, require_texts
 from faithsum.texts import as_text
 from pipeline_steps.config.metrics import ScoringSettings
 from pipeline_steps.errors import UserError
-from pipeline_steps.metrics.catalog import find_metric, requirements, stand_ins
+from pipeline_steps.metrics.catalog import METRICS, find_metric, requirements, stand_ins
 from pipeline_steps.metrics.examples import Example
 from pipeline_steps.metrics.scorer import Scorer
 from pipeline_steps.progress import progress_bar
@@ -69,7 +70,12 @@ def score(
         settings = parse_settings(settings, "settings")
     require_texts(examples, names, any_language)
     require_models(names, settings)
-    return score_examples(examples, Scorer(names, settings))
+    # A metric of your own is read anew, since you may have edited it.
+    is_kept = all(name in METRICS for name in names) and requirements(names, settings).gpu
+    return score_examples(examples, (_kept_scorer if is_kept else Scorer)(tuple(names), settings))
+
+
+_kept_scorer = lru_cache(maxsize=1)(Scorer)  # with its models
 
 
 def score_examples(examples: Sequence[Example], scorer: Scorer, shows_progress: bool = False) -> Scores:

@@ -54,7 +54,10 @@ def _execute(workflow: Any, plan: Plan, execute: Callable[..., Any], arguments: 
 
     def observe(jobs: list[tuple[Call, Verdict]]) -> None:
         """A split to evaluate is ingested last, and training must not start before a fault in it shows."""
-        new = {call.output.name for call, verdict in jobs if call.step == "ingest" and verdict is not Verdict.CURRENT}
+        due = [call for call, verdict in jobs if verdict is not Verdict.CURRENT]
+        new = {call.output.name for call in due if call.step == "ingest"}
+        if not any(call.step.startswith("train_") for call in due):
+            new.clear()
         for source in (split_source(config.data, split, config.seed) for split in new & unread):
             if folder.writes and not source.path.startswith(HUB_PREFIX):
                 deque(select(source), maxlen=0)

@@ -7,6 +7,8 @@ import shutil
 import textwrap
 import time
 import zlib
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from email.message import EmailMessage
 from pathlib import Path
 
@@ -216,6 +218,17 @@ def test_pdf_paragraphs_run_over_lines_columns_and_pages(read):
         for number, drawing in enumerate(drawings, 1)
     ]
     assert read("a.pdf", pdf(*pages)) == f"{BRIDGE}\n\nIt opens in May.\n\nMarlbury Council"
+
+
+def test_pdfs_in_turn_and_in_threads_each_get_their_own_text_even_after_a_bad_one(tmp_path):
+    def text_of(number):
+        file = tmp_path / f"{number}.pdf"
+        file.write_bytes(pdf(lines(f"It rained on {number} days."))[: 200 if number % 3 else None])
+        with suppress(UserError):
+            return read_document(file)
+
+    with ThreadPoolExecutor(3) as pool:
+        assert list(pool.map(text_of, range(12))) == [None if n % 3 else f"It rained on {n} days." for n in range(12)]
 
 
 def test_pdf_hyphens_stay_only_where_they_belong(read):

@@ -109,3 +109,12 @@ def test_a_deberta_that_lacks_a_weight_is_refused(classifier, lost):
     save_file({name: weight.clone() for name, weight in load_file(file).items() if name != lost}, file)
     with pytest.raises(UserError, match=f"no weights for {lost}"):
         SupportClassifier(folder, "fp32")
+
+
+def test_score_loads_a_model_once_for_calls_with_the_same_settings(classifier, monkeypatch):
+    loaded, load = [], SupportClassifier.__init__
+    monkeypatch.setattr(SupportClassifier, "__init__", lambda own, *given: loaded.append(given[0]) or load(own, *given))
+    first, second = (classifier(["CORRECT", "INCORRECT"]) for _ in range(2))
+    for folder in (first, first, second):
+        score(["One."], documents=[TEXT], metrics="factcc", settings={"factcc": {"model": folder}})
+    assert loaded == [first, second]

@@ -40,8 +40,11 @@ def test_the_wheel_brings_the_whole_workflow(smoke_from_wheel, tmp_path):
     assert subprocess.check_output(where, cwd=tmp_path, text=True).startswith(str(tmp_path / "site"))
 
 
-def test_smoke_runs_offline_through_slurm_on_the_right_partitions(slurm, smoke_from_wheel, monkeypatch):
+def test_smoke_runs_offline_through_slurm_on_the_right_partitions(
+    slurm, smoke_from_wheel, tiny_checkpoints, monkeypatch
+):
     run = smoke_from_wheel
+    run.configure(model={"backbone": tiny_checkpoints["bart"]}, compute={"threads": 1})
     run.snakemake("fetch")
     for folder in (run.results / "documents", run.folder / "results-store/ingest"):
         shutil.rmtree(folder)

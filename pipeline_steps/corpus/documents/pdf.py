@@ -2,9 +2,13 @@
 
 import json
 import logging
+import os
 import subprocess
 import sys
 import unicodedata
+from collections import defaultdict
+from queue import Empty, SimpleQueue
+from subprocess import DEVNULL, PIPE
 
 from pipeline_steps.corpus.documents import pdf_lines
 from pipeline_steps.corpus.documents.outline import Part, UnreadableError
@@ -26,15 +30,36 @@ _STOPPED = (
 _LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
 
 
+_idle: defaultdict[int, SimpleQueue[subprocess.Popen[bytes]]] = defaultdict(SimpleQueue)  # a fork must not share them
+
+
+def _unpack(data: bytes) -> tuple[int, list[bytes]]:
+    """The exit code and the rows. A helper that was interrupted is not used again, and each ends when we do."""
+    try:
+        helper = _idle[os.getpid()].get_nowait()
+    except Empty:
+        # -P keeps this folder's modules from hiding Python's own. Its own session spares it our Ctrl-C.
+        command = [sys.executable, "-P", pdf_lines.__file__, str(2 * MAX_DOCUMENT_CHARACTERS)]
+        helper = subprocess.Popen(command, stdin=PIPE, stdout=PIPE, stderr=DEVNULL, start_new_session=True)
+    assert helper.stdin and helper.stdout
+    helper.stdin.writelines([b"%d\n" % len(data), data])
+    helper.stdin.flush()
+    rows = []
+    for row in helper.stdout:
+        if row.strip().lstrip(b"-").isdigit():
+            _idle[os.getpid()].put(helper)
+            return int(row), rows
+        rows.append(row)
+    return 1, []
+
+
 def read_pdf(data: bytes, where: str) -> list[Part]:
-    # -P keeps this folder's modules from hiding Python's own.
-    command = [sys.executable, "-P", pdf_lines.__file__, str(2 * MAX_DOCUMENT_CHARACTERS)]
-    done = subprocess.run(command, input=data, capture_output=True, check=False)
-    if done.returncode == pdf_lines.TOO_LONG:
+    code, rows = _unpack(data)
+    if code == pdf_lines.TOO_LONG:
         raise TooLongError
-    if done.returncode:
-        raise UnreadableError(_FAILURES.get(done.returncode, _STOPPED))
-    pages = [json.loads(row) for row in done.stdout.splitlines()]
+    if code:
+        raise UnreadableError(_FAILURES.get(code, _STOPPED))
+    pages = [json.loads(row) for row in rows if row.strip()]
     lines = [[Line(_whole_letters(text), *place) for text, *place in page["lines"]] for page in pages]
     scanned = [number for number, page in enumerate(pages, 1) if page["scanned"]]
     text = "".join(line.text for page in lines for line in page)

@@ -1,11 +1,13 @@
-"""Prints the lines of the PDF on standard input, a page a row of JSON.
+"""Prints the lines of each PDF on standard input: a row of JSON a page, and then a row with an exit code.
 
-PDFium unpacks whatever it is given, so this runs as a process of its own, with bounded memory and time.
+PDFium unpacks whatever it is given, so each file gets a process of its own, with bounded memory and time. That
+process is a fork of this one, since starting Python takes longer than reading a few pages.
 """
 
 import ctypes
 import json
 import math
+import os
 import resource
 import sys
 from collections.abc import Iterator
@@ -37,13 +39,27 @@ class _Word(NamedTuple):
     last: int
 
 
-def main(max_characters: int) -> int:
+def main(max_characters: int) -> None:
+    """A file comes after a line with its size."""
+    while size := sys.stdin.buffer.readline():
+        data = sys.stdin.buffer.read(int(size))
+        if not (child := os.fork()):
+            code = 1
+            try:
+                code = _print_pages(data, max_characters)
+                sys.stdout.flush()
+            finally:
+                os._exit(code)
+        print(f"\n{os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])}", flush=True)
+
+
+def _print_pages(data: bytes, max_characters: int) -> int:
     limits = {resource.RLIMIT_DATA: MAX_MEMORY_BYTES, resource.RLIMIT_CPU: MAX_SECONDS, resource.RLIMIT_CORE: 0}
     for kind, limit in limits.items():
         with suppress(ValueError, OSError):  # a tighter limit stands already
             resource.setrlimit(kind, (limit, limit))
     try:
-        for page in pdfium.PdfDocument(sys.stdin.buffer.read()):
+        for page in pdfium.PdfDocument(data):
             text = page.get_textpage()
             max_characters -= text.count_chars()
             if max_characters < 0:
@@ -144,4 +160,4 @@ def _has_fields(page: Any) -> bool:
 
 
 if __name__ == "__main__":
-    sys.exit(main(int(sys.argv[1])))
+    main(int(sys.argv[1]))
