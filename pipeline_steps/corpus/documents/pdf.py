@@ -44,7 +44,7 @@ def _unpack(data: bytes) -> tuple[int, list[bytes]]:
     assert helper.stdin and helper.stdout
     helper.stdin.writelines([b"%d\n" % len(data), data])
     helper.stdin.flush()
-    rows = []
+    rows: list[bytes] = []
     for row in helper.stdout:
         if row.strip().lstrip(b"-").isdigit():
             _idle[os.getpid()].put(helper)
