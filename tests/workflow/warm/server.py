@@ -29,6 +29,7 @@ class Job(socketserver.StreamRequestHandler):
             os.dup2(stream, number)
             os.close(stream)
         sys.argv, folder, environment = json.loads(self.rfile.readline())
+        sys.orig_argv = [sys.executable, "-m", *sys.argv]
         os.environ.clear()
         os.environ.update(environment)
         os.chdir(folder)
