@@ -91,7 +91,7 @@ def features(scratch: Path) -> Iterator[Feature]:
     for metric, many in (sizes | {"nli": 12, "bertscore": 24, "factcc": 4, "questeval": 2}).items():
         keys = {"systems": ["given"], "metrics": [metric], "scoring": STAND_INS}
         command = ["score", "--json", "--metrics", metric, "--config", str(config)]
-        words = 150 if metric == "questeval" else None
+        words = 60 if metric == "questeval" else None
         yield Feature(metric, many, "scores/given", keys, command, partial(scorer, metric), words=words)
     for suffix in saved_as.TABLES:
         command = ["score", "--json", "--metrics", "length"]

@@ -6,7 +6,7 @@ from pathlib import Path
 from pipeline_steps.checking.cases import Case, Remark, Sources
 from pipeline_steps.checking.classifier import SupportClassifier
 from pipeline_steps.checking.verdicts import Finding, Verdict
-from pipeline_steps.checking.weighing import Hearing, weigh
+from pipeline_steps.checking.weighing import Hearing, is_safe_to_write, weigh
 from pipeline_steps.config.metrics import NliSettings, SentenceMode
 from pipeline_steps.config.precision import Precision
 
@@ -35,8 +35,8 @@ class SupportJudge:
         return [[next(heard) if isinstance(one, Case) else one for one in sentences] for sentences in in_order]
 
     def supports(self, cases: Sequence[Case]) -> list[bool]:
-        """The verdicts alone, which take less reading than the scores."""
-        return [weigh(hearing, self.is_fitted)[1] == "supported" for hearing in self._hearings(cases, graded=False)]
+        """Whether faithful decoding may write each, which takes less reading than the scores."""
+        return [is_safe_to_write(hearing, self.is_fitted) for hearing in self._hearings(cases, graded=False)]
 
     def _hearings(self, cases: Sequence[Case], graded: bool = True) -> list[Hearing]:
         asked = [

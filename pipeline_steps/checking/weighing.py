@@ -11,7 +11,8 @@ from pipeline_steps.checking.cases import Case
 from pipeline_steps.checking.classifier import Reading
 from pipeline_steps.checking.verdicts import Finding
 
-_STRONG = 2.0  # log-odds of contradiction
+CLOSE_ENOUGH = 0.25  # a text with no greater share of new word pairs is close to its document
+_STRONG = 2.0  # log-odds
 _SHORT_CLAIM = 10  # words; about these the model is seldom wrong
 
 
@@ -84,6 +85,12 @@ def weigh(hearing: Hearing, is_fitted: bool) -> tuple[float, Finding]:
     if odds > 0 and not hearing.is_vetoed:
         return (1 + grade) / 2, "supported"
     return grade / 2, "contradicted" if reading.contradiction > 0 else "unsupported"
+
+
+def is_safe_to_write(hearing: Hearing, is_fitted: bool) -> bool:
+    """A verdict gives a loose paraphrase the benefit of the doubt. A writer need not, since it can quote instead."""
+    is_sure = hearing.case.novel_pairs <= CLOSE_ENOUGH or hearing.reading.support > _STRONG
+    return is_sure and weigh(hearing, is_fitted)[1] == "supported"
 
 
 def _odds(signals: Sequence[float], weights: Sequence[float], bias: float) -> float:

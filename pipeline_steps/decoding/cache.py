@@ -10,8 +10,6 @@ from pipeline_steps.models.attention import LONG_SEQUENCE, Attention, mask_to_bi
 from pipeline_steps.models.linear import apply_each
 from pipeline_steps.models.transformer import Encoded, SourceBias, Transformer
 
-_SWEEP_EVERY = 12  # steps
-
 
 def _keys_and_values(attentions: list[Attention], states: Tensor) -> Iterator[tuple[Attention, Tensor, Tensor]]:
     """A layer at a time."""
@@ -113,21 +111,9 @@ class CachedDecoder:
         return log_probs
 
     def _advance(self, tokens: Tensor, parents: Tensor) -> Tensor:
-        self.ancestry = self.ancestry.take_along_dim(parents[..., None], 1)
-        # T5's bias goes by a slot's place, and a single beam leaves nothing behind.
-        if self.position % _SWEEP_EVERY == _SWEEP_EVERY - 1 and self.position_bias is None and self.beams > 1:
-            self._sweep()
-        self.ancestry = torch.cat([self.ancestry, self.own_slot.expand(len(tokens), -1, -1)], -1)
+        inherited = self.ancestry.take_along_dim(parents[..., None], 1)
+        self.ancestry = torch.cat([inherited, self.own_slot.expand(len(tokens), -1, -1)], -1)
         return self._log_probs(tokens, tokens.new_full((1,), self.position))
-
-    def _sweep(self) -> None:
-        """Drop the slots that no beam descends from. Beams share most of their past, so that is most slots."""
-        is_dead = (self.ancestry < 0).all(1)
-        kept = is_dead.argsort(stable=True)[:, : int((~is_dead).sum(1).max())]
-        self.ancestry = self.ancestry.take_along_dim(kept[:, None], 2)
-        documents = torch.arange(len(kept), device=kept.device)[:, None]
-        for cache in (*self.keys, *self.values):
-            cache[:, :, : kept.shape[1]] = cache[documents, :, kept].transpose(1, 2)
 
     def _log_probs(self, tokens: Tensor, position: Tensor) -> Tensor:
         self.bias = self.ancestry[:, None]

@@ -5,9 +5,8 @@ from collections.abc import Collection, Sequence
 from pipeline_steps.checking.cases import Case, Remark, Sources
 from pipeline_steps.checking.claims import unsupported_mentions
 from pipeline_steps.checking.evidence import stems
+from pipeline_steps.checking.weighing import CLOSE_ENOUGH
 
-# Summaries with no more than this share of new word pairs are all close to the document: the model's order stands.
-CLOSE_ENOUGH = 0.25
 _QUOTED_COVERAGE = 0.5  # a sentence with this share of a failed line's words takes its place
 # To leave out one of these is not to copy.
 _QUALIFIERS = frozenset(stems("no not t never nor neither without if unless whether until deny denied false wrongly"))
@@ -22,7 +21,10 @@ class Support:
         return bool(unsupported_mentions(summary, self.sources.stated))
 
     def order(self, candidates: Sequence[str]) -> list[int]:
-        """First those that invent no name or number, and of those the ones with the fewest new word pairs."""
+        """First those that invent no name or number, and of those the ones with the fewest new word pairs.
+
+        Among those that are close to the document, the model's order stands.
+        """
         return sorted(range(len(candidates)), key=lambda n: (self.invents(candidates[n]), self._novelty(candidates[n])))
 
     def by_line(self, summary: str) -> list[tuple[int, Case | Remark]]:

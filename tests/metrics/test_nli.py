@@ -86,6 +86,23 @@ def test_the_sources_alone_move_the_grade_and_never_the_verdict(credulous, monke
     assert scores[0] < scores[1]
 
 
+@pytest.mark.parametrize(
+    ("claim", "support", "is_written"),
+    [
+        ("Ann Hill opened 5 shops.", 1.0, True),
+        ("Five shops were opened by Hill.", 1.0, False),
+        ("Five shops were opened by Hill.", 3.0, True),
+    ],
+)
+def test_a_paraphrase_that_check_passes_is_written_only_if_the_model_is_sure(
+    claim, support, is_written, credulous, monkeypatch
+):
+    judge = SupportJudge(NliSettings(model=credulous), "fp32")
+    monkeypatch.setattr(judge.classifier, "read", lambda pairs: [Reading(support, -4.0)] * len(pairs))
+    assert judge.judge([(DOCUMENT, claim)])[0][0].supported
+    assert judge.supports(list(Sources([DOCUMENT]).cases(claim))) == [is_written]
+
+
 def test_the_score_is_graded_and_agrees_with_the_verdict():
     draw = random.Random(0)
     for _ in range(1000):
