@@ -45,3 +45,12 @@ def test_a_backbone_that_cannot_be_trained_is_refused_before_any_job(tiny_checkp
     (run.folder / "backbone" / "config.json").write_text(json.dumps({"model_type": "llama"}))
     assert 'model.backbone: "backbone" is a llama model' in run.snakemake(succeeds=False)
     assert not run.results.exists()
+
+
+def test_t5_is_the_backbone_of_a_whole_run(tiny_checkpoints, tmp_path):
+    run = Run.tiny(tmp_path / "run", tiny_checkpoints["t5"])
+    run.configure(metrics=["rouge"], training={"steps": 2})
+    run.snakemake("metrics")
+    assert {row["system"] for row in run.rows("metrics.parquet")} == {"lead3", "baseline", "fes"}
+    trained = [row for row in run.rows("models/fes/history.parquet") if row["split"] == "train"]
+    assert all(max(row[term] for row in trained) > 0 for term in ("summary_loss", "answer_loss", "margin_loss"))
