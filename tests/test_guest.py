@@ -24,7 +24,8 @@ usage = ctypes.CDLL(None).mallinfo2
 usage.restype = Usage
 torch.set_num_threads(3)
 Summarizer(sys.argv[1], max_length=5)("A cat sat on the mat, and then it slept.")
-before, large = usage().mapped, bytearray(2**27)
+before = usage().mapped
+ctypes.CDLL(None).malloc(ctypes.c_size_t(2**31 - 1))  # more than any free chunk that loading can leave
 print(usage().mapped - before, torch.backends.cuda.cudnn_sdp_enabled(), torch.get_num_threads())
 """
 
