@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from pipeline_steps.checking.claims import Claim, read_claims, read_mentions
-from pipeline_steps.checking.evidence import FUNCTION_WORDS, SentenceIndex, stems
+from pipeline_steps.checking.evidence import COMMON_STEMS, SentenceIndex, stems
 from pipeline_steps.checking.mentions import Mention
 from pipeline_steps.checking.pronouns import LOOK_BACK, with_referent
 from pipeline_steps.checking.verdicts import Evidence
@@ -59,7 +59,7 @@ class Sources:
     def _worded(self, claim: Claim, earlier: Sequence[str]) -> str:
         """With its label, unless that is in the writer's own words, and with the name that its pronoun stands for."""
         index, text = self.index, claim.text
-        if claim.topic and all(word in index.holders or word in FUNCTION_WORDS for word in stems(claim.topic)):
+        if claim.topic and all(word in index.holders or word in COMMON_STEMS for word in stems(claim.topic)):
             text = f"{claim.topic}: {text}"
         if not earlier:
             return text

@@ -9,7 +9,7 @@ from dataclasses import replace
 from itertools import groupby, islice, pairwise
 
 from pipeline_steps.checking.wording import closed, in_words, is_completed, repeats_lead, tidy
-from pipeline_steps.text import function_words
+from pipeline_steps.text.function_words import FUNCTION_WORDS
 from pipeline_steps.text.stemming import stem
 from pipeline_steps.text.structure import Sentence, read_sentences
 from pipeline_steps.text.words import words
@@ -20,7 +20,7 @@ _COMMON = (
     "their him them who which is are was were be been being has have had will would do does did s say says "
     "said also"
 )
-FUNCTION_WORDS = frozenset(map(stem, _COMMON.split()))
+COMMON_STEMS = frozenset(map(stem, _COMMON.split()))
 _REFERS_BACK = re.compile(
     r"\W*(?:(?:and|but) )?(?:he|she|his|her|they|their|it|its|this|that|these|those|yes|no)\b", re.I
 )
@@ -38,7 +38,7 @@ def stems(text: str) -> list[str]:
 
 
 def _terms(tokens: list[str]) -> list[Term]:
-    return list(dict.fromkeys([*(t for t in tokens if t not in FUNCTION_WORDS), *pairwise(tokens)]))
+    return list(dict.fromkeys([*(t for t in tokens if t not in COMMON_STEMS), *pairwise(tokens)]))
 
 
 class SentenceIndex:
@@ -138,7 +138,7 @@ class SentenceIndex:
 
     def coverage(self, claim: list[str], numbers: Iterable[int]) -> float:
         """The share of the claim's content words that these sentences hold."""
-        content = set(claim) - FUNCTION_WORDS
+        content = set(claim) - COMMON_STEMS
         held = content.intersection(word for number in numbers for word in self.stems[number])
         return len(held) / (len(content) or 1)
 
@@ -149,8 +149,8 @@ class SentenceIndex:
 
     def novel_run(self, claim: str) -> int:
         """The most content words in a row that no sentence holds. What is made up comes in phrases."""
-        content = (stem(word) for word in words(claim) if word not in function_words.FUNCTION_WORDS)
-        known = (word in self.holders for word in content if word not in FUNCTION_WORDS)
+        content = (stem(word) for word in words(claim) if word not in FUNCTION_WORDS)
+        known = (word in self.holders for word in content if word not in COMMON_STEMS)
         return max((len(list(run)) for is_known, run in groupby(known) if not is_known), default=0)
 
     def _with_lead(self, number: int) -> str:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Sequence
 from typing import Any
 
-from pipeline_steps.checking.evidence import FUNCTION_WORDS, stems
+from pipeline_steps.checking.evidence import COMMON_STEMS, stems
 from pipeline_steps.text.spacy_models import load_spacy_model
 
 _PRONOUN = re.compile(r"(?:\w+, )?(?:(he|she|his|her)|(it(?! (?:is|was)\b|')|its))\b", re.IGNORECASE)
@@ -24,7 +24,7 @@ def with_referent(claim: str, earlier: Sequence[str], evidence: Collection[str])
         subject = next((chunk for chunk in parsed.noun_chunks if chunk.root.dep_.startswith("nsubj")), None)
         people = [name for name in parsed.ents if name.label_ == "PERSON"]
         candidates: list[Any] = [*people, *([subject.root] if subject else [])] if is_person else _nouns(parsed)
-        if any(word in evidence and word not in FUNCTION_WORDS for one in candidates for word in stems(one.text)):
+        if any(word in evidence and word not in COMMON_STEMS for one in candidates for word in stems(one.text)):
             return claim
         if subject is None or subject.root.pos_ != "PROPN":
             return claim

@@ -12,7 +12,8 @@ from pipeline_steps.checking.classifier import Reading
 from pipeline_steps.checking.verdicts import Finding
 
 CLOSE_ENOUGH = 0.25  # a text with no greater share of new word pairs is close to its document
-_STRONG = 2.0  # log-odds
+_STRONG_CONTRADICTION = 2.0  # log-odds
+_STRONG_SUPPORT = 2.0
 _SHORT_CLAIM = 10  # words; about these the model is seldom wrong
 
 
@@ -53,14 +54,14 @@ class Hearing(NamedTuple):
     def reading(self) -> Reading:
         """A strong contradiction overrules, that of the context first. Otherwise the better support counts."""
         readings = [self.in_context, *([self.by_closest] if self.by_closest else [])]
-        strong = (reading for reading in readings if reading.contradiction > _STRONG)
+        strong = (reading for reading in readings if reading.contradiction > _STRONG_CONTRADICTION)
         return next(strong, max(readings, key=lambda reading: reading.support))
 
     @property
     def is_vetoed(self) -> bool:
         """No weight of other signals makes up for these."""
         is_doubted = self.reading.support < 0 and len(self.case.text.split()) <= _SHORT_CLAIM
-        return bool(self.case.unsupported) or self.reading.contradiction > _STRONG or is_doubted
+        return bool(self.case.unsupported) or self.reading.contradiction > _STRONG_CONTRADICTION or is_doubted
 
     @property
     def verdict_signals(self) -> VerdictSignals:
@@ -89,7 +90,7 @@ def weigh(hearing: Hearing, is_fitted: bool) -> tuple[float, Finding]:
 
 def is_safe_to_write(hearing: Hearing, is_fitted: bool) -> bool:
     """A verdict gives a loose paraphrase the benefit of the doubt. A writer need not, since it can quote instead."""
-    is_sure = hearing.case.novel_pairs <= CLOSE_ENOUGH or hearing.reading.support > _STRONG
+    is_sure = hearing.case.novel_pairs <= CLOSE_ENOUGH or hearing.reading.support > _STRONG_SUPPORT
     return is_sure and weigh(hearing, is_fitted)[1] == "supported"
 
 

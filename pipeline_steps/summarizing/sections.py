@@ -5,7 +5,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from itertools import pairwise
 
-from pipeline_steps.checking.evidence import FUNCTION_WORDS, stems
+from pipeline_steps.checking.evidence import COMMON_STEMS, stems
 from pipeline_steps.text.sentences import ends_sentence, line_spans, prose_spans, unwrapped
 
 SLACK = 8  # for the control tokens, and for a first word that splits otherwise without its space
@@ -60,6 +60,6 @@ def _headings(text: str) -> Iterator[int]:
 
 def _change_of_subject(text: str, offset: int) -> tuple[int, float, int]:
     """Line breaks count most, then the share of the next content words that are new, then lateness."""
-    after = set(stems(text[offset : offset + _AFTER])) - FUNCTION_WORDS
+    after = set(stems(text[offset : offset + _AFTER])) - COMMON_STEMS
     new = after.difference(stems(text[max(0, offset - _BEFORE) : offset]))
     return min(2, text.count("\n", max(0, offset - 3), offset + 4)), len(new) / max(1, len(after)), offset

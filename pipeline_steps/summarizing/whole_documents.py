@@ -3,7 +3,7 @@
 from collections import Counter
 from itertools import chain, islice
 
-from pipeline_steps.checking.evidence import FUNCTION_WORDS, stems
+from pipeline_steps.checking.evidence import COMMON_STEMS, stems
 from pipeline_steps.summarizing.focus import Focus
 from pipeline_steps.summarizing.writer import Writer
 from pipeline_steps.tables import Row
@@ -51,7 +51,7 @@ def _parts(writer: Writer, text: str) -> list[str]:
 
 def _at_most(count: int, sections: list[list[str]], text: str, focus: Focus | None) -> list[str]:
     """Those on the focus, then each section's first, then each one's second. Ties go to the document's main words."""
-    frequency = Counter(word for word in stems(text) if word not in FUNCTION_WORDS)
+    frequency = Counter(word for word in stems(text) if word not in COMMON_STEMS)
 
     def priority(line: str, place: int) -> tuple[bool, int, float]:
         is_aside = bool(focus and not focus.is_in(line)) or line.endswith(":")
