@@ -43,6 +43,10 @@ def stand_ins_in(schema: pa.Schema) -> dict[str, str]:
     return {f.name: f.metadata[_STAND_IN].decode() for f in schema if _STAND_IN in (f.metadata or {})}
 
 
+def columns_of(scores: pa.Table) -> Columns:
+    return {name: scores[name].to_numpy() for name in scores.column_names if name != "id"}
+
+
 def count_marks(rows: Iterable[Row]) -> list[str]:
     """From rows of `METRICS_SCHEMA`, a sentence for each mark that any summary has."""
     counts: dict[str, list[str]] = {}

@@ -8,7 +8,7 @@ import pyarrow.parquet as pq
 from pipeline_steps.config.metrics import ScoringSettings
 from pipeline_steps.config.validation import suggestion
 from pipeline_steps.errors import UserError
-from pipeline_steps.metrics.results import METRICS_SCHEMA, compare_systems, stand_ins_in
+from pipeline_steps.metrics.results import METRICS_SCHEMA, columns_of, compare_systems, stand_ins_in
 from pipeline_steps.steps.runner import run_step
 from pipeline_steps.tables import Provenance, read_provenance, shard_files, write_table
 
@@ -44,10 +44,7 @@ def main(
                 f'"{system}" and "{baseline}" were not scored on the same documents. '
                 "Pass scores of one split and one run."
             )
-    columns = {
-        system: {name: table[name].to_numpy() for name in table.column_names if name != "id"}
-        for system, table in tables.items()
-    }
+    columns = {system: columns_of(table) for system, table in tables.items()}
     labels = {name: label for table in tables.values() for name, label in stand_ins_in(table.schema).items()}
     rows = compare_systems(columns, baseline, labels, settings, seed, upper_bounds)
     write_table(output, rows, METRICS_SCHEMA, provenance)

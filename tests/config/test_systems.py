@@ -146,6 +146,7 @@ def test_seeds_repeat_only_what_is_trained():
     jobs = planned_jobs(systems=systems, custom_systems=custom, seeds=[1, 2], evaluate=["test", "validation"])
     assert jobs["report.html"]["lineup"]["repeats"] == {name: [name, f"{name}-seed-2"] for name in systems[1:4]}
     assert paths(jobs, "train_summarizer") == {"models/fes", "models/fes-seed-2"}
+    assert jobs["analyses"]["scores"] == jobs["metrics.parquet"]["scores"]
     trained = upstream(jobs, *(f"summaries/{name}-seed-2" for name in systems[1:4]))
     assert {jobs[path]["seed"] for path in trained if jobs[path]["step"].startswith("train_")} == {2}
     assert "summaries/other" in jobs and "summaries_validation/other" not in jobs

@@ -25,7 +25,8 @@ def built_report(made_up_run):
     lineup = Lineup(listed=LISTED, upper_bounds=("fes_oracle",), repeats=repeats, sweeps=(sweep,))
     documents, scored, probed = folder / "documents/test", folder / "metrics.parquet", ("fes", "fes_oracle")
     probes = [folder / "probes" / system for system in probed]
-    analyses.main(documents, folder / "analyses", lineup, ScoringSettings(), 1, made, probed, probes, metrics=scored)
+    tables = {"metrics": scored, "scores": [folder / "scores" / system for system in ROUGE]}
+    analyses.main(documents, folder / "analyses", lineup, ScoringSettings(), 1, made, probed, probes, **tables)
     report.main(
         *(
             documents,

@@ -48,6 +48,8 @@ def test_the_results_hold_the_listed_systems_with_their_marks(built_report):
 def test_seeds_sweeps_and_costs(built_report):
     (seeds,) = records(built_report, "seeds.csv")
     assert (float(seeds["rouge1"]), float(seeds["rouge1_deviation"])) == pytest.approx((42, 8**0.5))
+    assert (float(seeds["rouge1_difference"]), float(seeds["rouge1_p_value"])) == (7, 0)
+    assert r"42.00 ± 2.83\*\*" in exported(built_report, "seeds.md")
     sweep = records(built_report, "sweep-fes-qa.pairs.csv")
     assert [(row["qa.pairs"], float(row["rouge1"])) for row in sweep] == [("8", 40), ("12", 38)]
     assert "| train_summarizer | 1 | 1.5 min | 3,480 MB |" in exported(built_report, "costs.md")

@@ -60,7 +60,7 @@ rule metrics:
 
 
 rule analyses:
-    """QA scores, margins, the extractor's precision, and the spread over seeds."""
+    """QA scores, margins, the extractor's precision, and the scores over seeds."""
     input:
         documents=all_documents,
         probes=of_each("probed", "probes"),
@@ -68,6 +68,7 @@ rule analyses:
         oracle_labels=of_each("ranked", "oracle_labels"),
         entities=all_entities(lambda found: found.ranked),
         metrics=metrics_file if LINEUP.repeats else [],
+        scores=of_each("scored", "scores") if LINEUP.repeats else [],
     output:
         directory("<results>/analyses{suffix}"),
     log:

@@ -1,10 +1,13 @@
-"""Each metric's mean and spread over a system's repeats with other seeds."""
+"""Each metric over a system's repeats with other seeds: its mean, its spread, and its distance from the baseline's."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from statistics import fmean, stdev
 
+import numpy as np
 import pyarrow as pa
 
+from pipeline_steps.config.metrics import ScoringSettings
+from pipeline_steps.metrics.statistics import Columns, estimate
 from pipeline_steps.tables import Row
 
 SEEDS_SCHEMA = pa.schema(
@@ -17,20 +20,44 @@ SEEDS_SCHEMA = pa.schema(
         ("deviation", pa.float64()),  # the sample standard deviation
         ("lowest", pa.float64()),
         ("highest", pa.float64()),
+        ("baseline", pa.string()),
+        ("difference", pa.float64()),
+        ("difference_low", pa.float64()),
+        ("difference_high", pa.float64()),
+        ("p_value", pa.float64()),
     ]
 )
+Repeats = Mapping[str, Sequence[str]]  # each system's runs, its own included
 
 
-def summarize_seeds(metrics: Iterable[Row], repeats: Mapping[str, Sequence[str]]) -> list[Row]:
-    """`repeats` names each system's runs, its own included."""
+def summarize_seeds(
+    metrics: Iterable[Row], scores: Mapping[str, Columns], repeats: Repeats, settings: ScoringSettings, seed: int
+) -> Iterator[Row]:
+    """`metrics` are the rows of the metrics table, and `scores` are those behind them, by run."""
     owners = {name: system for system, names in repeats.items() for name in names}
-    means: dict[tuple[str, str], list[float]] = {}
+    runs: dict[tuple[str, str], list[Row]] = {}
     for row in metrics:
         if row["system"] in owners:
-            means.setdefault((owners[row["system"]], row["metric"]), []).append(row["mean"])
-    return [
-        {"system": system, "metric": metric, "seeds": len(values), "mean": fmean(values)}
-        | {"deviation": stdev(values), "lowest": min(values), "highest": max(values)}
-        for (system, metric), values in means.items()
-        if len(values) > 1
-    ]
+            runs.setdefault((owners[row["system"]], row["metric"]), []).append(row)
+
+    def averaged(system: str, metric: str) -> np.ndarray:
+        """For each document. It is NaN where any run has no score."""
+        return np.array([scores[name][metric] for name in repeats.get(system, [system])], dtype=float).mean(axis=0)
+
+    for (system, metric), rows in runs.items():
+        if len(rows) < 2:
+            continue
+        means, baseline = [row["mean"] for row in rows], rows[0]["baseline"]
+        found = {"system": system, "metric": metric, "seeds": len(means), "mean": fmean(means), "baseline": baseline}
+        found |= {"deviation": stdev(means), "lowest": min(means), "highest": max(means)}
+        if system != baseline and metric in scores.get(baseline, ()):
+            found |= _tested(averaged(system, metric) - averaged(baseline, metric), settings, seed)
+        yield found
+
+
+def _tested(differences: np.ndarray, settings: ScoringSettings, seed: int) -> Row:
+    found = estimate({"gain": differences}, {"gain": np.zeros_like(differences)}, settings, seed).get("gain")
+    if found is None:
+        return {}
+    interval = {"difference_low": found.low, "difference_high": found.high}
+    return {"difference": found.mean, **interval, "p_value": found.p_value}

@@ -45,7 +45,7 @@ def results_grid(run: Run, name: str, systems: Sequence[str], metrics: Sequence[
     found = [row for (system, metric), row in run.metrics.items() if system in systems and metric in metrics]
     notes = [f"Means with their {found[0]['confidence']:.0%} bootstrap intervals over documents."]
     if any(row["p_value"] is not None for row in found):
-        notes += [f"* p < 0.05, ** p < 0.01 against {found[0]['baseline']} (two-tailed paired t-test)."]
+        notes += [_test_note(found[0])]
     if any(cell.best for row in rows for cell in row):
         notes += ["Bold is the best mean" + (", upper bounds aside" if _has_bound(run, systems) else "") + "."]
     records = [_record(run, system, metrics) for system in systems]
@@ -79,8 +79,12 @@ def seeds_grid(run: Run) -> Grid | None:
         rows.append([system_cell(run, system), Cell(str(count), count), *map(_spread_cell, found)])
         records.append({"system": system, "upper_bound": _has_bound(run, [system]), "seeds": count})
         for row in filter(None, found):
-            records[-1] |= {row["metric"]: row["mean"], f"{row['metric']}_deviation": row["deviation"]}
-    notes = ["Mean ± standard deviation over seeds.", *_caveats(run, systems, metrics)]
+            records[-1] |= {row["metric"]: row["mean"]}
+            records[-1] |= {f"{row['metric']}_{part}": row.get(part) for part in ("deviation", "difference", "p_value")}
+    notes = ["Mean ± standard deviation over seeds."]
+    if tested := next((row for row in run.over_seeds.values() if row.get("p_value") is not None), None):
+        notes += [f"{_test_note(tested)} Each document's scores are first averaged over the seeds."]
+    notes += _caveats(run, systems, metrics)
     headers = ["System", "Seeds", *(title(run, metric) for metric in metrics)]
     return Grid("seeds", headers, rows, notes, records) if rows else None
 
@@ -116,7 +120,25 @@ def _value_cell(value: Any) -> Cell:
 
 
 def _spread_cell(row: Row | None) -> Cell:
-    return Cell(f"{row['mean']:.2f} ± {row['deviation']:.2f}", row["mean"]) if row else Cell("")
+    if row is None:
+        return Cell("")
+    text = f"{row['mean']:.2f} ± {row['deviation']:.2f}"
+    return _with_test(Cell(text, row["mean"], hint=f"{row['seeds']} seeds"), row)
+
+
+def _with_test(cell: Cell, row: Row) -> Cell:
+    if (p := row.get("p_value")) is None:
+        return cell
+    return replace(
+        cell,
+        stars="*" * ((p < 0.05) + (p < 0.01)),
+        test="p < 0.001" if p < 0.001 else f"p = {p:.2g}",
+        hint=f"{cell.hint}, {row['difference']:+.2f} against {row['baseline']}, p = {p:.2g}",
+    )
+
+
+def _test_note(row: Row) -> str:
+    return f"* p < 0.05, ** p < 0.01 against {row['baseline']} (two-tailed paired t-test)."
 
 
 def _score_column(run: Run, systems: Sequence[str], metric: str) -> list[Cell]:
@@ -129,19 +151,16 @@ def _score_column(run: Run, systems: Sequence[str], metric: str) -> list[Cell]:
     span = max((row["high"] for row in rows.values()), default=0) - least
 
     def cell(row: Row) -> Cell:
-        p = row["p_value"]
         low, mean, high = (100 * (row[key] - least) / (span or 1) for key in ("low", "mean", "high"))
-        compared = f", {row['difference']:+.2f} against {row['baseline']}, p = {p:.2g}" if p is not None else ""
-        return Cell(
+        untested = Cell(
             f"{row['mean']:.2f}",
             row["mean"],
-            stars="" if p is None else "*" * ((p < 0.05) + (p < 0.01)),
             note=f"{row['low']:.2f} to {row['high']:.2f}",
             best=row["mean"] == best and row["system"] not in run.lineup.upper_bounds,
             bar=(low, mean, high) if span else None,
-            test="" if p is None else "p < 0.001" if p < 0.001 else f"p = {p:.2g}",
-            hint=f"{row['documents']:,} documents{compared}",
+            hint=f"{row['documents']:,} documents",
         )
+        return _with_test(untested, row)
 
     return [cell(rows[system]) if system in rows else Cell("") for system in systems]
 
