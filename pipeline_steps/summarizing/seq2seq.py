@@ -2,7 +2,6 @@
 
 from functools import cached_property
 from pathlib import Path
-from typing import Any
 
 import pyarrow as pa
 
@@ -59,9 +58,6 @@ class Seq2SeqWriter(WindowedWriter):
         if self.fes.has_graph:
             rows = with_entities(rows, read_record(self.folder, "train_summarizer"))
         return self.pair_guide.with_pairs(rows) if self.fes.questions else rows
-
-    def describe(self) -> dict[str, Any]:
-        return super().describe() | {"dtype": str(self.beam.model.backbone.dtype)}
 
     def guard(self, decoder: Stepper, examples: list[Row]) -> Stepper:
         return GuardedStepper(decoder, [example["document"] for example in examples], self.lexicon)

@@ -57,7 +57,7 @@ class StockWriter(WindowedWriter):
             self._set_prompt(f"{self.prompt} Keep to this: {focus.text.replace(DOCUMENT, 'the document')}")
 
     def describe(self) -> dict[str, Any]:
-        return super().describe() | {"dtype": str(self.model.model.dtype), "prompt": self.prompt}
+        return super().describe() | {"prompt": self.prompt}
 
     def _set_prompt(self, prompt: str | None) -> None:
         self.prompt = prompt

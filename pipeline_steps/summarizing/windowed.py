@@ -8,6 +8,8 @@ from pipeline_steps.decoding.beam import Hypothesis, Search
 from pipeline_steps.decoding.inference import documents_per_block
 from pipeline_steps.decoding.summarizer import Wrapper
 from pipeline_steps.guidance.window import WindowReader
+from pipeline_steps.hardware import best_device
+from pipeline_steps.models.linear import product_dtype
 from pipeline_steps.summarizing.sections import sections
 from pipeline_steps.summarizing.writer import Writer
 from pipeline_steps.tables import CUT_OFF, Row
@@ -53,7 +55,7 @@ class WindowedWriter(Writer):
         return [row | {"running_text": as_running_text(row["document"])} for row in rows]
 
     def describe(self) -> dict[str, Any]:
-        return asdict(self.limits)
+        return asdict(self.limits) | {"dtype": str(product_dtype(self.precision, best_device()))}
 
     def log_truncation(self) -> None:
         self.reader.log_truncation()
