@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 
 from pipeline_steps.config.metrics import ScoringSettings
-from pipeline_steps.metrics.statistics import Columns, estimate
+from pipeline_steps.metrics.statistics import Columns, bootstrap_intervals, paired_t_test
 from pipeline_steps.tables import Row
 
 SEEDS_SCHEMA = pa.schema(
@@ -56,8 +56,9 @@ def summarize_seeds(
 
 
 def _tested(differences: np.ndarray, settings: ScoringSettings, seed: int) -> Row:
-    found = estimate({"gain": differences}, {"gain": np.zeros_like(differences)}, settings, seed).get("gain")
-    if found is None:
+    paired = differences[~np.isnan(differences)]
+    if not len(paired):
         return {}
-    interval = {"difference_low": found.low, "difference_high": found.high}
-    return {"difference": found.mean, **interval, "p_value": found.p_value}
+    [(low, high)] = bootstrap_intervals(paired[None], settings, seed)
+    interval = {"difference_low": low, "difference_high": high}
+    return {"difference": float(paired.mean()), **interval, "p_value": paired_t_test(paired)}
