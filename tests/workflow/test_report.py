@@ -1,8 +1,10 @@
 """The analyses and the report of the one whole run."""
 
+import numpy as np
 import pytest
 import torch
 import transformers
+from scipy.stats import ttest_rel
 
 
 def test_the_baseline_s_margins_are_those_that_transformers_gives(finished):
@@ -35,3 +37,16 @@ def test_every_selected_question_is_judged_and_the_report_is_announced(finished)
     assert "/report.html" in finished.output.rpartition("The report is")[2]
     assert len(list(finished.results.glob("report/loss-*.svg"))) == 5
     assert "| train_summarizer |" in (finished.results / "report/costs.md").read_text()
+
+
+def test_a_repeated_system_is_tested_over_its_seeds(run):
+    run.configure(systems=["lead3", "baseline"], seeds=[2], scoring={"baseline": "lead3"})
+    run.snakemake()
+    lead3, first, second = (
+        np.array([row["rouge1"] for row in run.rows(f"scores/{name}")])
+        for name in ("lead3", "baseline", "baseline-seed-2")
+    )
+    [found] = (row for row in run.rows("analyses/seeds.parquet") if row["metric"] == "rouge1")
+    assert found["difference"] == pytest.approx(((first + second) / 2 - lead3).mean())
+    assert found["p_value"] == pytest.approx(ttest_rel((first + second) / 2, lead3).pvalue)
+    assert "against lead3" in (run.results / "report/seeds.md").read_text()
