@@ -10,9 +10,12 @@ custom_systems:
   # As many further steps as ranking takes, but of likelihood alone.
   baseline_longer:
     base: baseline_ranked
-    settings: {ranking: {ranking_weight: 0, likelihood_weight: 1, supported_only: false, training: {dropout: null}}}
+    settings:
+      ranking: {ranking_weight: 0, likelihood_weight: 1, supported_only: false, blend: 1, training: {dropout: null}}
+  # Those steps again, without the references' unsupported names and numbers. It is compared on validation.
+  baseline_masked: {base: baseline_longer, settings: {ranking: {supported_only: true}}}
   ranked_faithful: {base: baseline_ranked, settings: {decoding: {faithful: true}}}
-metrics: [rouge, nli, entities, copying, length, benchmarks/judges/tagged.py, benchmarks/judges/mnli.py]
+metrics: [rouge, entities, copying, length, benchmarks/judges/tagged.py, benchmarks/judges/mnli.py]
 scoring: {baseline: baseline_longer, precision: fast}
 decoding: {precision: fast}
 ranking:
@@ -20,6 +23,7 @@ ranking:
   candidates: {share: 0.45, samples: 5}
   decoding: {beams: 2, precision: fast}
   training: {epochs: 1, batch_size: 4, precision: fast}
+qa: {generator: {beams: 1, precision: fast}, answerer: {precision: fast}}
 model: {max_source_tokens: 256}
 training: {epochs: 1, batch_size: 4, precision: fast}
 extractor: {epochs: 1, batch_size: 4, precision: fast}

@@ -30,8 +30,9 @@ class RankingSettings:
     reward: dict[str, float] = setting(_REWARD, "A weight for any of the metrics' columns, each divided by 100.")
     brevity: float = setting(0.2, "The reward falls by this, times the share of the reference's length missed.", ge=0)
     ranking_weight: float = setting(1.0, "Weight of the ranking loss. At 0, only likelihood is trained further.", ge=0)
-    likelihood_weight: float = setting(0.2, "Weight of the reference's likelihood, per token.", ge=0)
+    likelihood_weight: float = setting(0.3, "Weight of the reference's likelihood, per token.", ge=0)
     supported_only: bool = setting(True, "Do not learn a reference's names and numbers that its document lacks.")
+    blend: float = setting(0.7, "The trained weights' share in the saved model. The rest is its start's.", gt=0, le=1)
     validation_documents: int = setting(300, "How many are summarized to pick the checkpoint by its reward.", ge=1)
     candidates: CandidateSettings = setting(CandidateSettings(), "The summaries that are ranked.")
     decoding: DecodingSettings = setting(

@@ -7,6 +7,7 @@ _BEFORE_THEY_EXISTED: dict[str, dict[str, Any]] = {
     "fes": {"steering": False},
     "entity_settings": {"refine": False},
     "qa_settings": {"echo_questions": False, "min_fluency": 0.0, "min_answerability": 0.0},
+    "settings": {"blend": 1},  # of `train_ranked`
 }
 
 

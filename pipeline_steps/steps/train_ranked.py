@@ -13,6 +13,7 @@ from pipeline_steps.guidance.rows import guided_rows
 from pipeline_steps.locations import checkpoints_of
 from pipeline_steps.metrics.scorer import Scorer
 from pipeline_steps.models.ranked import RankedModel
+from pipeline_steps.ranking.blending import Blend
 from pipeline_steps.ranking.candidates import with_candidates
 from pipeline_steps.ranking.references import unsupported_places
 from pipeline_steps.ranking.reward import reward
@@ -60,14 +61,20 @@ def main(
             example = student.example(row, [one["summary"] for one in (row, *rivals)])
             yield example | {"rewards": rewards, "unlearned": unlearned}
 
+    blend = Blend(student.network, settings.blend)
+
+    def save_blended(folder: Path) -> None:
+        with blend.applied():
+            student.save(folder, provenance)
+
     def save(folder: Path, _: Examples) -> None:
-        student.save(folder, provenance)
+        save_blended(folder)
         if model and (model / "extractor").is_dir():
             shutil.copytree(model / "extractor", folder / "extractor")
 
     measure = RewardValidation(
         validation,
-        partial(student.save, ranking=provenance),
+        save_blended,
         partial(system.load, settings=settings.decoding, **options or {}),
         checkpoints_of(output) / provenance.key,
         Scorer(metrics, scoring),

@@ -32,7 +32,7 @@ from pipeline_steps.tables import Row
 from pipeline_steps.training.deadline import Deadline
 from pipeline_steps.training.examples import example_length
 from pipeline_steps.training.schedule import Schedule
-from pipeline_steps.training.state import State, load_state, save_state, set_weights, weights_of
+from pipeline_steps.training.state import State, copy_of_weights, load_state, save_state, set_weights
 
 log = logging.getLogger(__name__)
 _SLOW_DISK = 50e6  # bytes a second, until a save has been timed
@@ -212,8 +212,7 @@ class Trainer:
         state.validations_since_best += 1
         if value < state.best_value:
             state.best_step, state.best_value, state.validations_since_best = state.step, value, 0
-            weights = weights_of(self.model) if state.step < schedule.steps else {}
-            state.best_weights = {name: weight.to("cpu", copy=True) for name, weight in weights.items()}
+            state.best_weights = copy_of_weights(self.model) if state.step < schedule.steps else {}
 
     def _passes(self, examples: list[Row]) -> list[list[Row]]:
         batches = batches_by_length([example_length(example) for example in examples], self.tokens_per_batch)

@@ -32,6 +32,11 @@ def weights_of(model: nn.Module) -> dict[str, Tensor]:
     return {name: value.detach() for name, value in model.named_parameters() if value.requires_grad}
 
 
+def copy_of_weights(model: nn.Module) -> dict[str, Tensor]:
+    """Kept off the GPU, whose memory training needs."""
+    return {name: value.to("cpu", copy=True) for name, value in weights_of(model).items()}
+
+
 def set_weights(model: nn.Module, weights: dict[str, Tensor]) -> None:
     for name, value in weights_of(model).items():
         value.copy_(weights[name])

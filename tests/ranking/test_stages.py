@@ -73,6 +73,12 @@ def results(tmp_path_factory, tiny_checkpoints):
         return Path("results/run").resolve()
 
 
+def command_for(model, output):
+    planned, usual = json.loads(Path("commands.json").read_text()), f"results/run/models/{model}"
+    [command] = [words for words in planned if words[words.index("--output") + 1] == usual]
+    return [output if word == usual else word for word in command]
+
+
 @pytest.mark.parametrize("system", RANKED)
 def test_each_training_document_has_distinct_scored_candidates(results, system):
     documents = {row["id"]: row for row in read_rows(results / "documents/train")}
@@ -110,13 +116,25 @@ def test_a_ranked_folder_has_new_weights_and_summarizes_new_text(results, system
 
 def test_training_goes_on_after_a_kill_and_ends_with_the_same_weights(results, monkeypatch, capsys):
     monkeypatch.chdir(results.parents[1])
-    planned, output = json.loads(Path("commands.json").read_text()), "results/run/models/baseline_ranked"
-    [command] = [words for words in planned if words[words.index("--output") + 1] == output]
-    command = ["again" if word == output else word for word in command]
+    command, unbroken = command_for("baseline_ranked", output="again"), results / "models/baseline_ranked"
     assert subprocess.run([sys.executable, "-c", KILLED_AFTER_SAVING, *command[3:]]).returncode == -signal.SIGKILL
     run_in_this_process(command)
     assert "Resuming after step 1 of 2" in capsys.readouterr().err
-    torch.testing.assert_close(*(load_file(Path(folder, "model.safetensors")) for folder in ("again", output)))
+    torch.testing.assert_close(*(load_file(Path(folder, "model.safetensors")) for folder in ("again", unbroken)))
+
+
+@pytest.mark.parametrize(("system", "start"), [("graph", "graph-unranked"), ("joint", "unified")])
+def test_the_saved_weights_lie_between_the_start_and_the_trained_ones(results, monkeypatch, system, start):
+    monkeypatch.chdir(results.parents[1])
+    command = command_for(system, output=f"{system}-unblended")
+    run_in_this_process([word.replace('"blend": 0.7', '"blend": 1') for word in command])
+    before, trained, saved = (
+        load_file(folder / "model.safetensors")
+        for folder in (results / "models" / start, Path(f"{system}-unblended"), results / "models" / system)
+    )
+    assert max((trained[name] - before[name]).abs().max() for name in before) > 1e-3
+    expected = {name: 0.3 * before[name] + 0.7 * trained[name] for name in before}
+    torch.testing.assert_close(saved, expected, atol=1e-6, rtol=1e-6)
 
 
 def test_inspect_shows_a_documents_candidates_once(results, capsys):

@@ -14,6 +14,7 @@ from pipeline_steps.models.checkpoints import adopt
 from pipeline_steps.models.likelihood import token_log_probs
 from pipeline_steps.models.ranked import RankedModel, ranking_loss
 from pipeline_steps.models.summarizer import SummarizerModel
+from pipeline_steps.ranking.blending import Blend
 from pipeline_steps.ranking.reward import reward
 from pipeline_steps.training.loop import Trainer
 from tests.tiny import mixed_examples, random_example, tiny_model, wake_new_layers
@@ -92,6 +93,18 @@ def ordered_share(model):
 
 def new_model():
     return RankedModel(SummarizerModel(adopt(tiny_model("bart", spread=0.05)), PLAIN), 1.0, 0.1)
+
+
+def test_a_blend_is_the_weighted_mean_and_leaves_the_weights_as_they_were_even_if_saving_fails():
+    layer = torch.nn.Linear(1, 1, bias=False)
+    torch.nn.init.constant_(layer.weight, 2.0)
+    blend = Blend(layer, 0.75)
+    torch.nn.init.constant_(layer.weight, 0.1)
+    trained = layer.weight.item()
+    with pytest.raises(OSError, match="full"), blend.applied():
+        assert layer.weight.item() == pytest.approx(0.575)
+        raise OSError("The disk is full.")
+    assert layer.weight.item() == trained
 
 
 def test_a_tiny_model_learns_a_planted_order(tmp_path):
