@@ -16,6 +16,7 @@ from safetensors.torch import load_file
 
 from faithsum import Summarizer
 from pipeline_steps.config.loading import load_config
+from pipeline_steps.config.stored import without_additions
 from pipeline_steps.errors import UserError
 from pipeline_steps.inspection.choice import print_inspection
 from pipeline_steps.metrics.examples import Example
@@ -172,6 +173,12 @@ def test_a_new_reward_drafts_nothing_and_the_test_split_reaches_no_model():
     assert jobs["summaries/faithful"]["model"] == jobs["summaries/oracle"]["model"] == ["models/fes_ranked"]
     assert jobs["models/fes_ranked"]["scoring"]["resamples"] != 500
     assert not [path for path in upstream(jobs, "models/fes_ranked") if path.endswith("/test")]
+
+
+@pytest.mark.parametrize(("blend", "is_keyed"), [(1, False), (0.7, True)])
+def test_without_a_blend_a_model_keeps_the_key_that_it_had_before_the_setting(blend, is_keyed):
+    job = planned_jobs(systems=["baseline_ranked"], ranking={"blend": blend})["models/baseline_ranked"]
+    assert ("blend" in without_additions(job)["settings"]) == is_keyed
 
 
 def test_seeds_and_sweeps_vary_a_ranked_system():
