@@ -4,7 +4,7 @@ data:
   train: data/xsum/train.jsonl.gz
   validation: data/xsum/validation.jsonl.gz
   test: data/xsum/test.jsonl.gz
-  limit: {validation: 200, test: 500}
+  limit: {validation: 20, test: 500}  # each training ends in one checkpoint, so validation has nothing to pick
 systems: [baseline, baseline_longer, baseline_ranked, ranked_faithful, fes_ranked]
 custom_systems:
   # As many further steps as ranking takes, but of likelihood alone.
@@ -23,7 +23,7 @@ ranking:
   candidates: {share: 0.45, samples: 5}
   decoding: {beams: 2, precision: fast}
   training: {epochs: 1, batch_size: 4, precision: fast}
-qa: {generator: {beams: 1, precision: fast}, answerer: {precision: fast}}
+qa: {pairs: 4, generator: {beams: 1, precision: fast}, answerer: {precision: fast}}
 model: {max_source_tokens: 256}
 training: {epochs: 1, batch_size: 4, precision: fast}
 extractor: {epochs: 1, batch_size: 4, precision: fast}
