@@ -5,7 +5,7 @@ data:
   validation: data/xsum/validation.jsonl.gz
   test: data/xsum/test.jsonl.gz
   limit: {validation: 20, test: 500}  # each training ends in one checkpoint, so validation has nothing to pick
-systems: [baseline, baseline_longer, baseline_ranked, ranked_faithful, fes_ranked]
+systems: [baseline_longer, baseline_ranked, ranked_faithful, fes_ranked]
 custom_systems:
   # As many further steps as ranking takes, but of likelihood alone.
   baseline_longer:

@@ -5,4 +5,4 @@ data:
   validation: data/dialogsum/validation.jsonl.gz
   test: data/dialogsum/test.jsonl.gz
   limit: {train: 2000, test: 500}
-systems: [baseline, baseline_longer, baseline_ranked]
+systems: [baseline_longer, baseline_ranked]

@@ -56,7 +56,9 @@ class Scheduler:
         async def update_needrun(dag: DAG, *arguments: Any, **keywords: Any) -> None:
             nonlocal calls
             dag.workflow.iocache.deactivate()  # it would remember files that are moved here
-            if (calls := calls + 1) == 1 and (counted := self._count_shards(dag)):
+            if (calls := calls + 1) == 1:
+                self._take_stock(dag)
+            if counted := self._count_shards(dag):
                 await dag.update_checkpoint_dependencies(counted)
             spared, finished = self._spared_jobs(dag), dag.finished
             with patch.object(dag, "finished", lambda job: job in spared or finished(job)):
@@ -77,13 +79,20 @@ class Scheduler:
         jobs = (job for job in self._scope(dag)[1] if job.rule.name == rule)
         return sorted(job.output[0] for job in jobs if self._verdict(dag, job) is Verdict.CURRENT)
 
-    def _count_shards(self, dag: DAG) -> list[Job]:
-        """The checkpoints that are current. The jobs that read their tables can be told of every shard at once."""
+    def _take_stock(self, dag: DAG) -> None:
         jobs = self._in_order(dag, self._scope(dag)[0])
         for act in (self.folder.check, self.folder.adopt):
             for call in filter(None, map(call_of, jobs)):
                 act(call)
-        return [job for job in jobs if job.is_checkpoint and self._judge(dag, job) is Verdict.CURRENT]
+
+    def _count_shards(self, dag: DAG) -> list[Job]:
+        """The checkpoints that have just proved current. They never run, so their readers must be told of every shard.
+
+        That can happen at any time, since a split is judged only when the splits before it have been read.
+        """
+        checkpoints = self._in_order(dag, {job for job in self._scope(dag)[0] if job.is_checkpoint})
+        unjudged = [job for job in checkpoints if self._verdict(dag, job) is Verdict.UNCOUNTED]
+        return [job for job in unjudged if self._judge(dag, job) is Verdict.CURRENT]
 
     def _spared_jobs(self, dag: DAG) -> set[Job]:
         judged, wanted = self._scope(dag)

@@ -85,6 +85,18 @@ def test_a_second_run_on_the_same_corpus_makes_only_its_own_report(run):
     assert "Kept step" in (again.results / "logs/models/fes.log").read_text()
 
 
+def test_a_split_that_is_found_in_the_store_after_an_earlier_one_was_read_is_scored_whole(files):
+    write_jsonl(files.folder / "train.jsonl", demo_rows("train")[:2])
+    files.configure(data={"train": "train.jsonl"})
+    files.snakemake("ingest")
+    shutil.rmtree(files.folder / "results")
+    shutil.rmtree(files.folder / "results-store/score")
+    with (files.folder / "train.jsonl").open("a") as saved_again:
+        saved_again.write("\n")
+    files.snakemake("metrics")
+    assert [row["id"] for row in files.rows("scores/a")] == [row["id"] for row in demo_rows("test")[:4]]
+
+
 def test_a_run_s_folder_needs_neither_the_store_nor_snakemake_s_records(run):
     for name in ("results-store", ".snakemake"):
         shutil.rmtree(run.folder / name)
