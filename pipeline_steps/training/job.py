@@ -1,5 +1,6 @@
 """What every training step does around the loop: find its checkpoint, train, and write the model's folder."""
 
+import shutil
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import partial
@@ -57,7 +58,10 @@ class TrainingJob:
             with atomically(self.output) as draft:
                 draft.mkdir()
                 save(draft, training)
-                self._write_history(draft / "history.parquet", state)
+                self._write_history(history := draft / "history.parquet", state)
+                # safetensors ignores the umask, which would keep the weights from the rest of a team.
+                for file in filter(Path.is_file, draft.rglob("*")):
+                    shutil.copymode(history, file)
         training.close()
         validation.close()
         trainer.close()

@@ -1,6 +1,7 @@
 """The ranking stage through the commands that the workflow plans. One process runs them all."""
 
 import json
+import os
 import shutil
 import signal
 import subprocess
@@ -136,6 +137,19 @@ def test_the_saved_weights_lie_between_the_start_and_the_trained_ones(results, m
     assert max((trained[name] - before[name]).abs().max() for name in before) > 1e-3
     expected = {name: 0.3 * before[name] + 0.7 * trained[name] for name in before}
     torch.testing.assert_close(saved, expected, atol=1e-6, rtol=1e-6)
+
+
+@pytest.mark.parametrize(("system", "umask"), [("graph", 0o027), ("joint", 0o002), ("baseline", 0o077)])
+def test_the_umask_says_who_can_read_every_file_of_a_model(results, monkeypatch, system, umask):
+    monkeypatch.chdir(results.parents[1])
+    usual = os.umask(umask)
+    try:
+        run_in_this_process(command_for(system, output=f"{system}-shared"))
+    finally:
+        os.umask(usual)
+    modes = {file.name: file.stat().st_mode & 0o777 for file in Path(f"{system}-shared").iterdir()}
+    assert "model.safetensors" in modes
+    assert modes == dict.fromkeys(modes, 0o666 & ~umask)
 
 
 def test_inspect_shows_a_documents_candidates_once(results, capsys):
