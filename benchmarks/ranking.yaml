@@ -12,8 +12,6 @@ custom_systems:
     base: baseline_ranked
     settings:
       ranking: {ranking_weight: 0, likelihood_weight: 1, supported_only: false, blend: 1, training: {dropout: null}}
-  # Those steps again, without the references' unsupported names and numbers. It is compared on validation.
-  baseline_masked: {base: baseline_longer, settings: {ranking: {supported_only: true}}}
   ranked_faithful: {base: baseline_ranked, settings: {decoding: {faithful: true}}}
 metrics: [rouge, entities, copying, length, benchmarks/judges/tagged.py, benchmarks/judges/mnli.py]
 scoring: {baseline: baseline_longer, precision: fast}
